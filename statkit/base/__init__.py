@@ -1,0 +1,1 @@
+"""What every layer needs: errors, languages, limits and the display of tables."""

@@ -1,0 +1,99 @@
+"""Refusals and warnings. Each message names the cause and the remedy."""
+
+import difflib
+import itertools
+import math
+import sys
+import warnings
+from collections.abc import Collection, Hashable, Iterable
+from numbers import Real
+from pathlib import Path
+
+from statkit.base.language import _
+
+_PACKAGE = str(Path(__file__).parents[1])
+
+
+class StatkitError(ValueError):
+    """The base of every refusal.
+
+    >>> import statkit as sk
+    >>> try:
+    ...     sk.lm("litermil ~ vikton", sk.load_dataset("cars"))
+    ... except sk.StatkitError as refusal:
+    ...     print(refusal)
+    The data have no column 'vikton'. Did you mean 'viktton'?
+    """
+
+    def _render_traceback_(self) -> list[str]:
+        # IPython shows this in place of a traceback through code the student did not write.
+        return [f"StatkitError: {self}"]
+
+
+class StatkitWarning(UserWarning):
+    """A result was computed, but should be read with care.
+
+    >>> issubclass(StatkitWarning, UserWarning)
+    True
+    """
+
+
+def warn(message: str) -> None:
+    """Warn, pointing at the user's own line."""
+    frame, level = sys._getframe(), 1
+    while frame.f_back and frame.f_code.co_filename.startswith(_PACKAGE):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, StatkitWarning, stacklevel=level)
+
+
+def listed(names: Iterable[object], most: int = 8) -> str:
+    """Quote the first few names, for a message."""
+    quoted = [f"'{name}'" for name in itertools.islice(names, most + 1)]
+    return ", ".join(quoted[:most]) + (", …" if len(quoted) > most else "")
+
+
+def suggestion(name: object, known: Collection[object]) -> str:
+    """Offer the known name nearest to a mistyped one, or else list them."""
+    by_folded = {str(each).casefold().strip(): each for each in known}
+    near = difflib.get_close_matches(str(name).casefold(), by_folded, n=1)
+    if near:
+        return _("Did you mean '{name}'?", name=by_folded[near[0]])
+    return _("Choose from {names}.", names=listed(known))
+
+
+def check_choice(argument: str, value: object, choices: Collection[object]) -> None:
+    """Refuse a value that is not among an argument's choices."""
+    if not isinstance(value, Hashable) or value not in choices:
+        raise StatkitError(
+            _(
+                "{argument} cannot be {value!r}. {suggestion}",
+                argument=argument,
+                value=value,
+                suggestion=suggestion(value, choices),
+            )
+        )
+
+
+def check_number(argument: str, value: object, low: float, high: float = math.inf) -> float:
+    """Return an argument as a finite number from `low` to `high`, or refuse it."""
+    if isinstance(value, Real) and low <= value <= high and abs(value) <= sys.float_info.max:
+        return float(value)
+    raise StatkitError(
+        _(
+            "{argument} must be a number from {low:g} to {high:g}, not {value}.",
+            argument=argument,
+            low=low,
+            high=high,
+            value=value,
+        )
+    )
+
+
+def check_whole(argument: str, value: object, low: int, high: float = math.inf) -> int:
+    """Return an argument as a whole number from `low` to `high`, or refuse it."""
+    number = check_number(argument, value, low, high)
+    if not number.is_integer():
+        raise StatkitError(
+            _("{argument} must be a whole number, not {value}.", argument=argument, value=value)
+        )
+    return int(number)

@@ -1,0 +1,1 @@
+"""Choosing between models: anova, train and test splits, cross-validation."""

@@ -1,0 +1,1 @@
+"""Tooling behind the `statkit` command. The library never imports it."""

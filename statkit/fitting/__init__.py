@@ -1,0 +1,1 @@
+"""The fitters, and the result that they all return."""

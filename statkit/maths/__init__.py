@@ -1,0 +1,1 @@
+"""Mathematics on plain arrays: least squares, bases, smoothers and families."""

@@ -1,0 +1,1 @@
+"""Pictures of fits, in the course's style."""

@@ -1,0 +1,1 @@
+"""What the lessons use beside the library: explorers and checked exercises."""
