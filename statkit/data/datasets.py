@@ -1,0 +1,49 @@
+"""The four data sets of the lectures. `files/README.md` says where each comes from."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from statkit.base.errors import StatkitError, check_choice
+from statkit.base.language import _
+
+DATASETS = ("cars", "gpa", "simulated", "wage")
+FILES = Path(__file__).parent / "files"
+
+
+def load_dataset(name: str, shuffled: bool = False) -> pd.DataFrame:
+    """Return a fresh copy of one of the lectures' data sets. No network is needed.
+
+    - "cars": R's `mtcars`, 32 cars by name, with `litermil` (litres per 10 km) and
+      `viktton` (weight in tonnes).
+    - "gpa": a synthetic stand-in for the lecture's 84 students, with `GPA`, `SAT` and
+      `high_attendance`.
+    - "simulated": 100 rows where `y` depends on `x1` and `x2`, but not on `x3`.
+      `shuffled=True` gives the lecture's random order; each row keeps its label.
+    - "wage": R's `ISLR::Wage`, 3,000 men, with `wage` in thousands of dollars a year.
+
+    Rows are counted from 0, so R's row 1 is row 0 here.
+
+    >>> load_dataset("cars")[["litermil", "viktton"]].head(2).round(3)
+                   litermil  viktton
+    Mazda RX4         1.126    1.188
+    Mazda RX4 Wag     1.126    1.304
+    """
+    check_choice("name", name, DATASETS)
+    check_choice("shuffled", shuffled, (False, True))
+    if shuffled and name != "simulated":
+        raise StatkitError(
+            _(
+                "Only 'simulated' has a shuffled order from the lecture. "
+                "Shuffle '{name}' with data.sample(frac=1, random_state=0).",
+                name=name,
+            )
+        )
+    data = pd.read_csv(FILES / f"{name}.csv", encoding="utf-8", float_precision="round_trip")
+    if name == "cars":
+        return data.set_index("car").rename_axis(index=None)
+    if name == "simulated":
+        order = data.pop("shuffle").to_numpy()
+        return data.take(order) if shuffled else data
+    # Sorted labels are in R's order of levels, since Wage numbers its labels.
+    return data.astype(dict.fromkeys(data.select_dtypes(exclude="number"), "category"))
