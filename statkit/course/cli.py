@@ -1,0 +1,109 @@
+"""The `statkit` command.
+
+Each command imports its own module when it runs, so `statkit lab` needs no teacher's tools.
+"""
+
+import argparse
+import io
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+from pathlib import Path
+
+from statkit.base.errors import StatkitError
+from statkit.base.language import LANGUAGES, _, set_language
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run a command and return its exit code."""
+    argv = sys.argv[1:] if argv is None else argv
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A Windows pipe may be unable to carry Hangul, which is no reason to stop.
+        sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
+    try:
+        args = _parser(with_grading="course" in argv[:1]).parse_args(argv)
+        return args.run(args) or 0
+    except (StatkitError, OSError) as refusal:
+        print(f"statkit: {refusal}", file=sys.stderr)
+    except ModuleNotFoundError as missing:
+        advice = _(
+            "This command needs '{module}', one of the teacher's tools. "
+            'In a clone of the course, run: python -m pip install -e ".[teach]"',
+            module=missing.name,
+        )
+        print(f"statkit: {advice}", file=sys.stderr)
+    except KeyboardInterrupt:
+        return 130
+    return 1
+
+
+def _parser(with_grading: bool) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="statkit", description="A regression course for Jupyter.")
+    parser.add_argument("--version", action="version", version=version("statkit-course"))
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(name: str, purpose: str) -> argparse.ArgumentParser:
+        return commands.add_parser(name, help=purpose, description=purpose)
+
+    lab = command("lab", "copy the course, keeping your edits, and open it in JupyterLab")
+    lab.add_argument("folder", nargs="?", type=Path, metavar="DIR", help="~/statkit-course")
+    lab.add_argument("--lang", choices=LANGUAGES, help="as last time, or else English")
+    lab.add_argument("--no-launch", action="store_true", help="only copy")
+    lab.set_defaults(run=_lab)
+
+    build = command("build", "turn lectures/ into executed notebooks/")
+    build.add_argument("lessons", nargs="*", metavar="LESSON", help="such as 04; default: all")
+    build.add_argument("--lang", choices=LANGUAGES, help="one language only")
+    build.add_argument("--check", action="store_true", help="write nothing; fail if stale")
+    build.set_defaults(run=_build)
+
+    stamp = command("stamp", "record that translations follow the present English")
+    stamp.add_argument("lesson", metavar="LESSON", help="such as 04, or an assignment's folder")
+    stamp.add_argument("keys", nargs="*", metavar="KEY", help="the sections; default: all")
+    stamp.add_argument("--lang", choices=list(LANGUAGES)[1:], help="one language only")
+    stamp.set_defaults(run=_stamp)
+
+    publish = command("publish", "write the static site and the slide decks")
+    publish.add_argument("folder", type=Path, metavar="DIR")
+    publish.set_defaults(run=_publish)
+
+    course = command("course", "set up, rehearse and export graded assignments")
+    if with_grading:
+        from statkit.course.grading.commands import add_commands
+
+        add_commands(course)
+    return parser
+
+
+def _lab(args: argparse.Namespace) -> int:
+    from statkit.course.lab import copy_course, launch, remembered_language
+
+    folder = (args.folder or Path("~/statkit-course")).expanduser().resolve()
+    set_language(args.lang or remembered_language(folder))
+    first_page = copy_course(folder)
+    return 0 if args.no_launch else launch(folder, first_page)
+
+
+def _build(args: argparse.Namespace) -> None:
+    from statkit.course.build import build
+    from statkit.course.source import find_lectures
+
+    languages = [args.lang] if args.lang else list(LANGUAGES)
+    build(find_lectures(), args.lessons, languages, check=args.check)
+
+
+def _stamp(args: argparse.Namespace) -> None:
+    from statkit.course.source import find_source
+    from statkit.course.translate import stamp
+
+    source = find_source(args.lesson)
+    for language in [args.lang] if args.lang else list(LANGUAGES)[1:]:
+        stamped = stamp(source, language, args.keys)
+        print(f"{source.translation(language)}: {', '.join(stamped) or _('up to date')}")
+
+
+def _publish(args: argparse.Namespace) -> None:
+    from statkit.course.publishing.site import publish
+    from statkit.course.source import find_lectures
+
+    publish(find_lectures(), args.folder.expanduser().resolve())
