@@ -1,0 +1,143 @@
+"""How a figure is made in the course's style: palette, font, labels and points."""
+
+import unicodedata
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Any
+
+import matplotlib as mpl
+import numpy as np
+from cycler import cycler
+from matplotlib import font_manager
+from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.text import Text
+from numpy.typing import ArrayLike
+
+from statkit.base.types import Array, Indices
+from statkit.plots.picture import show
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart.
+BLUE, RED, GREEN, ORANGE = "#0072B2", "#D55E00", "#009E73", "#E69F00"
+PURPLE, SKY, BLACK, GREY = "#CC79A7", "#56B4E9", "#222222", "#808080"
+PALETTE = (BLUE, RED, GREEN, ORANGE, PURPLE, SKY, BLACK)
+
+font_manager.fontManager.addfont(Path(__file__).parent / "fonts" / "StatkitSans.otf")
+# Text with mathematics in it uses the first font alone, so that one must have the Hangul.
+# DejaVu Sans comes with matplotlib, and fills in rarer signs such as the subscript zero.
+FONTS = ["Statkit Sans", "DejaVu Sans"]
+
+STYLE: dict[Any, Any] = {
+    "font.family": FONTS,
+    "font.size": 10.5,
+    "figure.figsize": (7.0, 4.0),
+    "figure.dpi": 100,
+    "figure.facecolor": "white",
+    "figure.constrained_layout.use": True,
+    "axes.prop_cycle": cycler(color=PALETTE),
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.titlesize": 11.5,
+    "axes.formatter.useoffset": False,
+    "lines.linewidth": 2.0,
+    "legend.fontsize": 9.5,
+    "legend.framealpha": 0.9,
+    "legend.edgecolor": "#DDDDDD",
+    "image.cmap": "viridis",
+}
+MOST_POINTS = 20_000
+
+
+def course_style() -> AbstractContextManager[None]:
+    """Apply the style inside a `with` block, and leave the user's own settings as they were."""
+    return mpl.rc_context(STYLE)
+
+
+def use_course_style() -> None:
+    """Give every later figure the course's style, those of plain matplotlib too."""
+    from IPython.core.getipython import get_ipython
+
+    mpl.rcParams.update(STYLE)
+    if shell := get_ipython():
+        shell.display_formatter.ipython_display_formatter.for_type(Figure, show)
+
+
+class CourseFigure(Figure):
+    """A figure that keeps the course's font, and shows once in a notebook, with alt text."""
+
+    alt = ""
+
+    def draw(self, renderer: RendererBase) -> None:
+        # Labels that were added outside `course_style` need Hangul too.
+        for text in self.findobj(Text):
+            if text.get_fontfamily() == ["sans-serif"]:
+                text.set_fontfamily(FONTS)
+        super().draw(renderer)
+
+    def _ipython_display_(self) -> None:
+        show(self)
+
+
+def figure(
+    rows: int = 1,
+    columns: int = 1,
+    *,
+    alt: str = "",
+    size: tuple[float, float] | None = None,
+    **options: Any,
+) -> tuple[CourseFigure, Any]:
+    """Return a figure and its axes, as `plt.subplots` does, in the course's style.
+
+    `alt` tells a reader who cannot see the picture what it shows; the default lists its titles
+    and axis labels. `size` is in inches, and `options` go to `plt.subplots`.
+    """
+    import matplotlib.pyplot as plt  # explorers do without it
+
+    with course_style():
+        made: Any
+        made, axes = plt.subplots(rows, columns, figsize=size, FigureClass=CourseFigure, **options)
+    made.alt = alt
+    return made, axes
+
+
+def as_typed(label: object) -> str:
+    r"""Protect a user's label from matplotlib's reading of `$` and of a leading `_`.
+
+    >>> print(as_typed("from $5 to $10"))
+    from \$5 to \$10
+    """
+    text = unicodedata.normalize("NFC", str(label)).replace("$", r"\$")
+    # A legend leaves out a label that starts with an underscore.
+    return "\N{ZERO WIDTH SPACE}" + text if text.startswith("_") else text
+
+
+def scatter(ax: Axes, x: ArrayLike, y: ArrayLike, **options: Any) -> Line2D:
+    """Draw points of one colour, smaller and fainter the more there are.
+
+    Of more than `MOST_POINTS`, a sample is drawn, along with every point that lies on its own.
+    `options` go to `ax.plot`.
+    """
+    across, up = np.asarray(x), np.asarray(y)
+    if len(across) > MOST_POINTS:
+        rows = _thinned(across.astype(float), up.astype(float))
+        across, up = across[rows], up[rows]
+    size, alpha = (6, 0.85) if len(across) <= 150 else (4, 0.6) if len(across) <= 800 else (3, 0.35)
+    look = {"color": GREY, "marker": "o", "markersize": size, "markeredgewidth": 0, "alpha": alpha}
+    given = mpl.cbook.normalize_kwargs(options, Line2D)
+    return ax.plot(across, up, **{**look, "linestyle": "none", "zorder": 1, **given})[0]
+
+
+def _thinned(x: Array, y: Array, cells: int = 100) -> Indices:
+    """Pick a random sample of the rows, and one row from each occupied cell of a grid."""
+    rows = np.flatnonzero(np.isfinite(x) & np.isfinite(y))
+    if len(rows) <= MOST_POINTS:
+        return rows
+    column, row = (
+        ((v - v.min()) / (np.ptp(v) or 1) * (cells - 1)).astype(int) for v in (x[rows], y[rows])
+    )
+    occupant = np.full((cells, cells), -1)
+    occupant[column, row] = rows
+    sample = np.random.default_rng(0).choice(rows, MOST_POINTS, replace=False)
+    return np.union1d(sample, occupant[occupant >= 0])
