@@ -1,7 +1,8 @@
 """How a figure is made in the course's style: palette, font, labels and points."""
 
 import unicodedata
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -50,9 +51,16 @@ STYLE: dict[Any, Any] = {
 MOST_POINTS = 20_000
 
 
-def course_style() -> AbstractContextManager[None]:
+@contextmanager
+def course_style() -> Iterator[None]:
     """Apply the style inside a `with` block, and leave the user's own settings as they were."""
-    return mpl.rc_context(STYLE)
+    # `rc_context` would also undo the interactive mode that a notebook's first figure turns on.
+    before = {key: mpl.rcParams[key] for key in STYLE}
+    mpl.rcParams.update(STYLE)
+    try:
+        yield
+    finally:
+        mpl.rcParams.update(before)
 
 
 def use_course_style() -> None:
