@@ -1,0 +1,92 @@
+"""Symmetric matrices with three diagonals on each side, in time proportional to their size.
+
+A band is an array of four columns: `band[j, d]` is element (j, j + d) of a symmetric or an upper
+triangular matrix. Its transpose is the storage that LAPACK calls "lower".
+"""
+
+import numpy as np
+from scipy.linalg import blas, lapack
+
+from statkit.base.types import Floats
+
+# Cholesky's method loses about as many of the 16 digits as the condition number has.
+_WORST_CONDITION = 2e9
+_BLOCK = 24
+
+
+def _inverse_equations() -> Floats:
+    """Place R[j, j + e] in the equation for Σ[j, j + d], where it multiplies Σ[j + e, j + d]."""
+    places = np.zeros((4, 4, 10))
+    for e, d in np.ndindex(4, 4):
+        places[e, d, 4 * min(e, d) + abs(e - d) - d] = 1
+    return places.reshape(4, 40)
+
+
+_INVERSE_EQUATIONS = _inverse_equations()
+
+
+def multiply(band: Floats, vector: Floats) -> Floats:
+    """Return Av for a symmetric A."""
+    return blas.dsbmv(3, 1.0, band.T, vector, lower=1)
+
+
+def solve(factor: Floats, vector: Floats) -> Floats:
+    """Return A⁻¹v, given the triangular R of A = R'R."""
+    return lapack.dpbtrs(factor.T, vector, lower=1)[0]
+
+
+def invert(band: Floats) -> tuple[Floats, Floats] | None:
+    """Return the R of A = R'R and the band of Σ = A⁻¹, or None if rounding would spoil them.
+
+    On and above the diagonal RΣ = diag(1 / R[j, j]), and those equations involve no element of Σ
+    outside the band (Takahashi's equations). They form one triangular system.
+    """
+    transposed, failed = lapack.dpbtrf(band.T, lower=1)
+    if failed:
+        return None
+    factor = transposed.T
+    equations = factor.dot(_INVERSE_EQUATIONS).reshape(-1, 10)
+    right = np.zeros(band.shape)
+    right[:, 0] = 1 / factor[:, 0]
+    inverse = blas.dtbsv(9, equations.T, right.ravel(), lower=1, trans=1).reshape(-1, 4)
+    condition = band[:, 0].dot(inverse[:, 0])
+    return (factor, inverse) if 0 < condition < _WORST_CONDITION else None
+
+
+def square_root(band: Floats) -> Floats:
+    """Return the R of A = R'R for an A that may be singular, give or take a rounding error."""
+    return lapack.dpbtrf((band * [1 + 4e-15, 1, 1, 1]).T, lower=1)[0].T
+
+
+def invert_from_roots(heavy: Floats, light: Floats) -> tuple[Floats, Floats]:
+    """Do as `invert` for A = H'H + L'L, without forming the sum in which H would drown L.
+
+    R comes from a QR decomposition of H stacked on L, one block of columns at a time.
+    """
+    size, count = len(light), -(-len(light) // _BLOCK)
+    roots = np.zeros((2, count * _BLOCK, 4))
+    roots[0, : len(heavy)], roots[1, :size] = heavy, light
+    roots[1, size:, 0] = 1  # fills the last block with unknowns that touch no others
+    rows = np.arange(_BLOCK)[:, None]
+    columns = rows + np.arange(4)
+    upper = np.triu(np.ones((3, 3)))
+
+    factor = np.empty((count, _BLOCK, 4))
+    stack = np.zeros((2 * _BLOCK + 3, _BLOCK + 3), order="F")
+    for block, pair in enumerate(roots.reshape(2, count, _BLOCK, 4).swapaxes(0, 1)):
+        stack[rows, columns], stack[rows + _BLOCK + 3, columns] = pair
+        triangle = lapack.dgeqrf(stack)[0]
+        factor[block] = triangle[rows, columns]
+        # The three unfinished rows go on to the next block.
+        stack[_BLOCK : _BLOCK + 3, :3] = triangle[_BLOCK : _BLOCK + 3, _BLOCK:] * upper
+
+    # Σ = FF' with F = R⁻¹, from the last block up. Three columns sum up all later blocks.
+    inverse = np.empty_like(factor)
+    triangle, right = np.eye(_BLOCK + 3, order="F"), np.eye(_BLOCK + 3, order="F")
+    right[_BLOCK:, _BLOCK:] = 0
+    for block in reversed(range(count)):
+        triangle[rows, columns] = factor[block]
+        root = blas.dtrsm(1.0, triangle, right)
+        inverse[block] = root.dot(root.T)[rows, columns]
+        right[_BLOCK:, _BLOCK:] = (lapack.dgeqrf(root[:3].T)[0][:3] * upper).T
+    return factor.reshape(-1, 4)[:size], inverse.reshape(-1, 4)[:size]

@@ -1,0 +1,71 @@
+"""Searches along one number, for a root and for a minimum.
+
+Each function searched returns its value together with the work behind it, and the search returns
+the work at the best point. SciPy's searches cost as much a step as a whole small spline fit, and
+importing them takes longer than a hundred fits.
+"""
+
+import math
+from collections.abc import Callable
+from typing import TypeVar
+
+Work = TypeVar("Work")
+
+_GOLDEN = (3 - math.sqrt(5)) / 2
+
+
+def find_root(function: Callable[[float], tuple[float, Work]], x: float, slope: float) -> Work:
+    """Find where a falling function is 0 by the secant method, from guesses of root and slope."""
+    low, high = -math.inf, math.inf
+    value, work = function(x)
+    best = abs(value), work
+    for _step in range(60):
+        low, high = (x, high) if value > 0 else (low, x)
+        if value == 0 or high - low < 1e-7:
+            break
+        new = x + min(max(-value / slope, -10), 10)
+        if not low < new < high:
+            new = (low + high) / 2
+        new_value, work = function(new)
+        slope = min((new_value - value) / (new - x), slope / 10)
+        x, value = new, new_value
+        if abs(value) < best[0]:
+            best = abs(value), work
+    return best[1]
+
+
+def find_minimum(
+    function: Callable[[float], tuple[float, Work]], low: float, high: float, tolerance: float
+) -> Work:
+    """Find a local minimum by Brent's method: parabolas where they behave, else golden sections."""
+    best = second = third = low + _GOLDEN * (high - low)
+    f_best, work = function(best)
+    f_second = f_third = f_best
+    step = earlier_step = 0.0
+    while max(best - low, high - best) > 2 * tolerance:
+        room = high - best if best < (low + high) / 2 else low - best
+        r = (best - second) * (f_best - f_third)
+        q = (best - third) * (f_best - f_second)
+        to_vertex = (
+            ((best - second) * r - (best - third) * q) / (2 * (q - r)) if q != r else math.inf
+        )
+        shrinking = tolerance < abs(earlier_step) and abs(to_vertex) < abs(earlier_step) / 2
+        if shrinking and low < best + to_vertex < high:
+            earlier_step, step = step, to_vertex
+            if min(best + step - low, high - best - step) < 2 * tolerance:
+                step = math.copysign(tolerance, room)
+        else:
+            earlier_step, step = room, _GOLDEN * room
+        new = best + math.copysign(max(abs(step), tolerance), step)
+        f_new, new_work = function(new)
+        if f_new <= f_best:
+            low, high = (low, best) if new < best else (best, high)
+            third, f_third, second, f_second = second, f_second, best, f_best
+            best, f_best, work = new, f_new, new_work
+            continue
+        low, high = (new, high) if new < best else (low, new)
+        if f_new <= f_second or second == best:
+            third, f_third, second, f_second = second, f_second, new, f_new
+        elif f_new <= f_third or third in (best, second):
+            third, f_third = new, f_new
+    return work
