@@ -1,0 +1,95 @@
+"""Local fits at a set of centres, as a matrix that turns any y into their coefficients."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from statkit.base.errors import StatkitError, warn
+from statkit.base.language import _
+from statkit.base.progress import progress
+from statkit.base.types import Floats, Indices
+from statkit.maths.loess.local_fit import least_squares, polynomial
+from statkit.maths.loess.neighbourhoods import Batch, Neighbourhoods
+
+_MOST_STORED = 45_000_000  # numbers; a larger matrix is computed again at each use
+_MOST_DENSE = 2**23  # numbers in one piece of the matrix with its zeros filled in
+_Block = tuple[slice, slice | Indices, Floats]  # centres, their neighbours, the matrix there
+
+
+def check_not_empty(batch: Batch, weights: Floats, span: float) -> None:
+    """Refuse to fit where no neighbour has any weight."""
+    if not (batch.kernel @ weights).all():
+        raise StatkitError(
+            _(
+                "With span {span:g}, a neighbourhood has no rows with weight: they all lie on its "
+                "rim or count as outliers. Raise span.",
+                span=span,
+            )
+        )
+
+
+def warn_undetermined() -> None:
+    """Say that a pseudo-inverse had to choose among equally good local fits."""
+    warn(
+        _(
+            "Some neighbourhoods have too few distinct values to determine the local fit, so a "
+            "pseudo-inverse was used and the curve is unreliable there. Raise span or lower degree."
+        )
+    )
+
+
+class LocalOperator:
+    """The matrix V for which V · (Σ wy at each point) is the local fit at each centre.
+
+    It has `per_centre` rows for each centre: the value, then any slopes.
+    `weights` holds Σ w at each point.
+    """
+
+    def __init__(
+        self, near: Neighbourhoods, weights: Floats, degree: int, centres: Floats, per_centre: int
+    ) -> None:
+        self._near, self._weights, self._degree = near, weights, degree
+        self._centres, self._per_centre = centres, per_centre
+        self.height = len(centres) * per_centre
+        self._stored: list[_Block] | None = None
+        self._has_warned = False
+
+    def blocks(self) -> Iterable[_Block]:
+        """Return the parts of V that are not zero."""
+        size = (self.height + len(self._centres)) * min(self._near.size, len(self._weights))
+        if self._stored is None and size <= _MOST_STORED:
+            self._stored = list(self._fit())
+        return self._fit() if self._stored is None else self._stored
+
+    def __matmul__(self, totals: Floats) -> Floats:
+        result = np.empty((len(self._centres), self._per_centre, *totals.shape[1:]))
+        for centres, members, block in self.blocks():
+            result[centres] = block @ totals[members]
+        return result.reshape(self.height, *totals.shape[1:])
+
+    def columns(self) -> Iterator[tuple[slice, Floats]]:
+        """Yield V in full for one run of points after another."""
+        numbers = np.arange(len(self._weights))
+        step = max(1, _MOST_DENSE // self.height)
+        for start in progress(range(0, len(numbers), step)):
+            stop = min(start + step, len(numbers))
+            piece = np.zeros((len(self._centres), self._per_centre, stop - start))
+            for centres, members, block in self.blocks():
+                inside = slice(*numbers[members].searchsorted([start, stop]))
+                piece[centres, :, numbers[members][inside] - start] = block[:, :, inside]
+            yield slice(start, stop), piece.reshape(self.height, -1)
+
+    def _fit(self) -> Iterator[_Block]:
+        for batch in self._near.around(self._centres):
+            weights = self._weights[batch.members]
+            check_not_empty(batch, weights, self._near.span)
+            design = polynomial(batch.u, self._degree)
+            block, determined = least_squares(design, batch.kernel, weights, self._per_centre)
+            if not determined and not self._has_warned:
+                self._has_warned = True
+                warn_undetermined()
+            if block.shape[1] < self._per_centre:  # a local constant has no slope
+                block = block * np.eye(self._per_centre, 1)
+            elif self._per_centre > 1:  # from slopes in u to slopes in x
+                block[:, 1:] /= batch.radius[:, None, None] * self._near.scales[:, None]
+            yield batch.centres, batch.members, block

@@ -1,0 +1,139 @@
+"""Which rows lie near a point, and how near."""
+
+import math
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from statkit.base.errors import StatkitError, check_number
+from statkit.base.language import _
+from statkit.base.progress import progress
+from statkit.base.types import Floats, Indices
+from statkit.maths.loess.local_fit import tricube
+
+# Centres are taken together, up to this many pairs of centre and point, to fit the CPU's cache.
+_PAIRS = 2**15
+
+
+class Batch(NamedTuple):
+    """Some centres, with the points that are near any of them."""
+
+    centres: slice
+    members: slice | Indices
+    radius: Floats  # h, for each centre
+    u: Floats  # (x - x₀) / h, by centre, predictor and member
+    kernel: Floats  # K(x, x₀), by centre and member
+
+
+def as_columns(x: Floats) -> Floats:
+    """Return x with one column a predictor, also when there is only one."""
+    x = np.asarray(x, dtype=float)
+    return x if x.ndim == 2 else x.reshape(-1, 1)
+
+
+class Neighbourhoods:
+    """The distinct rows of x, called points, ready for finding those nearest to any centre.
+
+    Tied rows always get the same kernel weight, so each point is visited only once.
+    `span` is a share of the rows, or of the points if not `count_ties`.
+    Distances are measured in x / `scales`.
+    """
+
+    def __init__(
+        self, x: Floats, span: float, coefficients: int, scales: Floats, count_ties: bool = True
+    ) -> None:
+        self.span = check_number("span", span, 0)
+        self.scales = scales
+        order = x[:, 0].argsort() if x.shape[1] == 1 else np.lexsort(x.T)
+        rows = x.take(order, axis=0)
+        is_new = np.ones(len(x), dtype=bool)
+        is_new[1:] = (rows[1:] != rows[:-1]).any(axis=1)
+        first = is_new.nonzero()[0]
+        self.points = rows.take(first, axis=0)
+        self.counts = np.concatenate([first[1:], [len(x)]]) - first
+        self.point_of_row = np.empty(len(x), dtype=np.intp)
+        self.point_of_row[order] = np.arange(len(first)).repeat(self.counts)
+
+        self.counted = rows if count_ties else self.points  # sorted
+        # The small addition keeps 100 × 0.29 = 28.999… from being rounded down.
+        self.size = math.floor(len(self.counted) * min(self.span, 1) + 1e-5)
+        self._check_size(coefficients, most_tied=self.counts.max(initial=0) if count_ties else 1)
+
+    def totals(self, values: Floats) -> Floats:
+        """Sum a value of each row over the rows at each point."""
+        return np.bincount(self.point_of_row, values)
+
+    def around(self, centres: Floats) -> Iterator[Batch]:
+        """Find the neighbourhood of each centre, a batch at a time."""
+        search = self._along_line if centres.shape[1] == 1 else self._in_space
+        step = max(1, _PAIRS // len(self.points))
+        for start in progress(range(0, len(centres), step)):
+            batch = slice(start, start + step)
+            members, radius, offsets = search(centres[batch])
+            offsets /= radius[:, None, None]
+            yield Batch(batch, members, radius, offsets, tricube(offsets))
+
+    def _along_line(self, centres: Floats) -> tuple[slice, Floats, Floats]:
+        # The nearest rows form a run of the sorted x: the one whose middle is nearest the centre.
+        x0, x = centres[:, 0], self.counted[:, 0]
+        starts, ends = x[: len(x) - self.size + 1], x[self.size - 1 :]
+        runs = self._middles.searchsorted(x0) - np.array([[1], [0]])
+        reach = np.maximum(x0 - starts.take(runs, mode="clip"), ends.take(runs, mode="clip") - x0)
+        radius = self._widened(reach.min(axis=0))
+        points = self.points[:, 0]
+        members = slice(
+            points.searchsorted((x0 - radius).min()),
+            points.searchsorted((x0 + radius).max(), side="right"),
+        )
+        return members, radius, points[members] - centres[:, :, None]
+
+    @cached_property
+    def _middles(self) -> Floats:
+        x = self.counted[:, 0]
+        return (x[: len(x) - self.size + 1] + x[self.size - 1 :]) / 2
+
+    def _in_space(self, centres: Floats) -> tuple[Indices, Floats, Floats]:
+        offsets = self._coordinates - centres[:, :, None]
+        offsets /= self.scales[:, None]
+        squares = np.einsum("cjk,cjk->ck", offsets, offsets)
+        has_ties = len(self.counted) > len(self.points)
+        ranked = squares.repeat(self.counts, axis=1) if has_ties else squares.copy()
+        ranked.partition(self.size - 1)
+        radius = self._widened(np.sqrt(ranked[:, self.size - 1]))
+        members = (squares <= radius[:, None] ** 2).any(axis=0).nonzero()[0]
+        return members, radius, offsets.take(members, axis=2)
+
+    @cached_property
+    def _coordinates(self) -> Floats:
+        return np.ascontiguousarray(self.points.T)
+
+    def _widened(self, radius: Floats) -> Floats:
+        # R's help gives the factor span^(1/predictors), but its fits always use the square root.
+        return radius * math.sqrt(max(self.span, 1))
+
+    def _check_size(self, coefficients: int, most_tied: int) -> None:
+        if self.size < coefficients:
+            raise StatkitError(
+                _(
+                    "With span {span:g}, a neighbourhood holds {size} of {n} points, too few for "
+                    "the {coefficients} coefficients of a local fit. Raise span, lower degree or "
+                    "use more rows.",
+                    span=self.span,
+                    size=self.size,
+                    n=len(self.counted),
+                    coefficients=coefficients,
+                )
+            )
+        if most_tied >= self.size:
+            raise StatkitError(
+                _(
+                    "With span {span:g}, a neighbourhood has zero width: it holds {size} rows, and "
+                    "{tied} rows share one value. Raise span, or treat a predictor with few values "
+                    "as a factor.",
+                    span=self.span,
+                    size=self.size,
+                    tied=most_tied,
+                )
+            )
