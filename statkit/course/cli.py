@@ -5,6 +5,7 @@ Each command imports its own module when it runs, so `statkit lab` needs no teac
 
 import argparse
 import io
+import os
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
@@ -20,6 +21,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A Windows pipe may be unable to carry Hangul, which is no reason to stop.
         sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
+    # Messages follow gettext's LANGUAGE variable, until a command knows better.
+    if (language := os.environ.get("LANGUAGE", "")[:2]) in LANGUAGES:
+        set_language(language)
     try:
         args = _parser(with_grading="course" in argv[:1]).parse_args(argv)
         return args.run(args) or 0
@@ -75,13 +79,14 @@ def _parser(with_grading: bool) -> argparse.ArgumentParser:
     return parser
 
 
-def _lab(args: argparse.Namespace) -> int:
+def _lab(args: argparse.Namespace) -> None:
     from statkit.course.lab import copy_course, launch, remembered_language
 
     folder = (args.folder or Path("~/statkit-course")).expanduser().resolve()
     set_language(args.lang or remembered_language(folder))
     first_page = copy_course(folder)
-    return 0 if args.no_launch else launch(folder, first_page)
+    if not args.no_launch:
+        launch(folder, first_page)
 
 
 def _build(args: argparse.Namespace) -> None:

@@ -1,0 +1,186 @@
+"""`statkit build`: from `lectures/` to executed notebooks."""
+
+import json
+import os
+import re
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import nbformat
+from nbformat import NotebookNode
+
+from statkit.base.errors import StatkitError, listed
+from statkit.base.language import LANGUAGES, _
+from statkit.course import prose
+from statkit.course.execute import execute
+from statkit.course.glossary import Term, glossary_page, read_glossary
+from statkit.course.lesson import compose, language_links, navigation
+from statkit.course.outputs import PNG, tidy_outputs
+from statkit.course.slidemap import read_lectures, slide_map_page, slide_places
+from statkit.course.slides import mark_slides, too_tall
+from statkit.course.source import choose_lessons, lesson_paths, read_source, read_text
+from statkit.course.translate import new_notebook
+
+MOST_KB = 400  # larger notebooks would soon outweigh the rest of the repository's history
+_MOST_KERNELS = 8
+# For presenting in JupyterLab, where an explorer or an opened fold-out may outgrow its slide.
+_RISE = {"scroll": True, "center": False, "width": "90%", "height": "100%"}
+
+
+def build(lectures: Path, wanted: list[str], languages: list[str], check: bool = False) -> None:
+    """Write the notebooks of the wanted lessons; if none is named, all and the shared pages.
+
+    With `check`, run them but write nothing, and refuse if a file differs from what would be built.
+    """
+    notebooks, problems = _compose_all(lectures, wanted, languages)
+    if not (wanted or problems):
+        for path, text in _shared_pages(lectures, languages).items():
+            problems += _deliver(path, text, check)
+        problems += _without_source(lectures)
+
+    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_KERNELS))
+    try:
+        runs = {path: pool.submit(_finish, notebook) for path, notebook in notebooks.items()}
+        for done, (path, run) in enumerate(runs.items(), start=1):
+            progress = f"[{done}/{len(runs)}] {path.parent.name}/{path.name}"
+            try:
+                text, remark = run.result()
+                problems += _deliver(path, text, check)
+            except StatkitError as refusal:
+                problems.append(f"{path}: {refusal}")
+                remark = _("failed")
+            print(f"{progress}: {remark}")
+    finally:
+        pool.shutdown(cancel_futures=True)
+    if problems:
+        raise StatkitError("\n".join(problems))
+
+
+def stale_files(lectures: Path) -> list[str]:
+    """What is out of date as far as can be told without a kernel: all but numbers and outputs."""
+    notebooks, problems = _compose_all(lectures, [], list(LANGUAGES))
+    if problems:
+        return problems
+    for path, text in _shared_pages(lectures, list(LANGUAGES)).items():
+        problems += _deliver(path, text, check=True)
+    for path, notebook in notebooks.items():
+        built = nbformat.reads(read_text(path), 4).cells if path.exists() else []
+        composed = [cell for cell in notebook.cells if cell.source]
+        if len(built) != len(composed) or not all(map(_fits, composed, built)):
+            problems.append(_stale(path))
+    return problems + _without_source(lectures)
+
+
+def notebook_path(lectures: Path, language: str, name: str) -> Path:
+    return lectures.parent / "notebooks" / language / f"{name}.ipynb"
+
+
+def _compose_all(
+    lectures: Path, wanted: list[str], languages: list[str]
+) -> tuple[dict[Path, NotebookNode], list[str]]:
+    glossary = read_glossary(lectures / "glossary.toml")
+    notebooks, problems = {}, []
+    for path in choose_lessons(lectures, wanted):
+        for language in languages:
+            try:
+                source = read_source(path)
+                slide_places(read_lectures(lectures), [source])  # refuses a mistyped mark
+                target = notebook_path(lectures, language, source.name)
+                notebooks[target] = compose(source, language, glossary)
+            except StatkitError as refusal:
+                problems.append(str(refusal))
+    return notebooks, list(dict.fromkeys(problems))
+
+
+def _finish(notebook: NotebookNode) -> tuple[str, str]:
+    """Run a notebook. Return its text, and a remark on its size."""
+    started = time.monotonic()
+    execute(notebook)
+    tidy_outputs(notebook)
+    mark_slides(notebook)
+    notebook.metadata.rise = _RISE
+    text = nbformat.writes(notebook) + "\n"
+    size = len(text.encode()) // 1000
+    if size > MOST_KB:
+        raise StatkitError(
+            _(
+                "It weighs {size} KB, over the limit of {most}. Show fewer pictures.",
+                size=size,
+                most=MOST_KB,
+            )
+        )
+    remark = f"{size} KB, {time.monotonic() - started:.0f} s"
+    if tall := too_tall(notebook):
+        remark += ". " + _("Too tall for a slide, so divide: {keys}", keys=listed(tall))
+    return text, remark
+
+
+def _shared_pages(lectures: Path, languages: list[str]) -> dict[Path, str]:
+    glossary = read_glossary(lectures / "glossary.toml")
+    pages = {
+        notebook_path(lectures, language, "glossary"): _glossary_notebook(glossary, language)
+        for language in languages
+    }
+    sources = [read_source(path) for path in lesson_paths(lectures)]
+    slide_map = slide_map_page(
+        lectures, sources, "en", lambda p: f"../notebooks/en/{p.lesson}.ipynb"
+    )
+    notice = "<!-- Written by `statkit build` from slides.toml and the lessons' slides marks. -->\n"
+    return pages | {lectures / "slide-map.md": notice + slide_map}
+
+
+def _glossary_notebook(glossary: list[Term], language: str) -> str:
+    """A notebook rather than a Markdown file, which JupyterLab would open in its editor."""
+    heading, _blank, table = glossary_page(glossary, language).partition("\n\n")
+    cells = [
+        nbformat.v4.new_markdown_cell(heading, id="title"),
+        navigation("top", language_links("glossary", language)),
+        nbformat.v4.new_markdown_cell(table, id="terms"),
+    ]
+    return nbformat.writes(new_notebook(cells)) + "\n"
+
+
+def _deliver(path: Path, text: str, check: bool) -> list[str]:
+    """Write a file if it has changed; or, when checking, report that it has."""
+    old = read_text(path) if path.exists() else ""
+    if check:
+        return [] if _comparable(old) == _comparable(text) else [_stale(path)]
+    if old != text:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, encoding="utf-8", newline="\n")
+    return []
+
+
+def _comparable(text: str) -> object:
+    """A notebook without its pictures' pixels, which differ from machine to machine."""
+
+    def without_pixels(node: dict) -> dict:
+        if PNG in node:
+            node[PNG] = node[PNG].get("alt") if isinstance(node[PNG], dict) else None
+        return node
+
+    try:
+        return json.loads(text, object_hook=without_pixels)
+    except json.JSONDecodeError:
+        return text
+
+
+def _fits(composed: NotebookNode, built: NotebookNode) -> bool:
+    """Whether a built cell is the composed one, with any numbers in its placeholders."""
+    fixed = prose.PLACEHOLDER.split(composed.source)[::2]
+    pattern = ".*?".join(map(re.escape, fixed))
+    return composed.id == built.id and re.fullmatch(pattern, built.source) is not None
+
+
+def _without_source(lectures: Path) -> list[str]:
+    names = {"glossary", *(path.parent.name for path in lesson_paths(lectures))}
+    return [
+        _("{path} has no lesson in lectures/. Remove it, or move it elsewhere.", path=path)
+        for path in sorted(lectures.parent.glob("notebooks/*/*.ipynb"))
+        if path.stem not in names
+    ]
+
+
+def _stale(path: Path) -> str:
+    return _("{path} is stale. Run: statkit build", path=path)

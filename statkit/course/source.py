@@ -1,0 +1,124 @@
+"""Reading what a teacher edits: a script with the code and the English, and its translations."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+import jupytext
+from nbformat import NotebookNode
+
+from statkit.base.errors import StatkitError, listed, suggestion
+from statkit.base.language import _
+
+# In a translation: <!-- key digest -->, where the digest is absent until it has been stamped.
+MARK = re.compile(r"^<!-- *([a-z0-9][\w-]*)(?: +([0-9a-f]{8}))? *--> *$", re.MULTILINE)
+_KEY = re.compile(r"[a-z0-9][a-z0-9_-]{0,55}")
+
+
+@dataclass(frozen=True)
+class Source:
+    """A lesson or an assignment. Each cell's id is its key, or follows from the key above it."""
+
+    path: Path
+    cells: list[NotebookNode]
+
+    @property
+    def name(self) -> str:
+        return self.path.parent.name
+
+    @property
+    def sections(self) -> dict[str, str]:
+        """The English prose, by key."""
+        return {cell.id: cell.source for cell in self.cells if cell.cell_type == "markdown"}
+
+    def translation(self, language: str) -> Path:
+        return self.path.with_name(f"{language}.md")
+
+
+@dataclass(frozen=True)
+class Section:
+    """A translated section, and the digest of the English that it follows."""
+
+    text: str
+    digest: str | None
+
+
+def find_lectures() -> Path:
+    """Find `lectures/` from the working directory upwards, or else beside the package."""
+    for folder in [Path.cwd(), *Path.cwd().parents, Path(__file__).parents[2]]:
+        if (folder / "lectures" / "glossary.toml").is_file():
+            return folder / "lectures"
+    raise StatkitError(_("No lectures folder was found. Run this in a clone of the course."))
+
+
+def lesson_paths(lectures: Path) -> list[Path]:
+    return sorted(lectures.glob("*/lesson.py"))
+
+
+def choose_lessons(lectures: Path, wanted: list[str]) -> list[Path]:
+    """The lessons whose names begin with any of `wanted`; all of them if it is empty."""
+    paths = {path.parent.name: path for path in lesson_paths(lectures)}
+    starts = tuple(Path(each).name for each in wanted)
+    for start in starts:
+        if not any(name.startswith(start) for name in paths):
+            raise StatkitError(
+                _("There is no lesson '{name}'. {hint}", name=start, hint=suggestion(start, paths))
+            )
+    return [path for name, path in paths.items() if name.startswith(starts or "")]
+
+
+def find_source(wanted: str) -> Source:
+    """Read the one lesson or assignment that a folder, or the start of a name, points to."""
+    paths = [Path(wanted, name) for name in ("lesson.py", "assignment.py")]
+    paths = [path for path in paths if path.is_file()] or choose_lessons(find_lectures(), [wanted])
+    if len(paths) > 1:
+        names = listed(path.parent.name for path in paths)
+        raise StatkitError(_("'{name}' fits {names}. Name one of them.", name=wanted, names=names))
+    return read_source(paths[0].resolve())
+
+
+def read_source(path: Path) -> Source:
+    """Read a script in jupytext's percent format, where `# %% key [markdown]` opens prose."""
+    cells = jupytext.reads(read_text(path), fmt="py:percent").cells
+    above, count = "top", 0
+    for cell in cells:
+        key = cell.metadata.pop("title", None)
+        for layout in ("cell_marker", "lines_to_next_cell", "lines_to_end_of_cell_marker"):
+            cell.metadata.pop(layout, None)
+        if (key or cell.cell_type == "markdown") and not _KEY.fullmatch(key or ""):
+            raise StatkitError(
+                _(
+                    "{path}: the cell that begins {start!r} needs a key of small letters, digits "
+                    "and hyphens, as in: # %% my-key [markdown]",
+                    path=path,
+                    start=cell.source[:40],
+                )
+            )
+        above, count = (key, 0) if key else (above, count + 1)
+        cell.id = key or f"{above}--{count}"
+        cell.source = cell.source.strip("\n")
+    _refuse_repeats(path, [cell.id for cell in cells])
+    return Source(path, cells)
+
+
+def read_translation(path: Path) -> dict[str, Section]:
+    """Read the sections of a translation, by key. A file that is not there has none."""
+    parts = MARK.split(read_text(path))[1:] if path.exists() else []
+    keys, digests, texts = parts[0::3], parts[1::3], parts[2::3]
+    _refuse_repeats(path, keys)
+    return {k: Section(text.strip(), d) for k, d, text in zip(keys, digests, texts, strict=True)}
+
+
+def read_text(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig")  # some Windows editors add a byte-order mark
+    except UnicodeDecodeError:
+        raise StatkitError(_("{path} is not UTF-8. Save it as UTF-8.", path=path)) from None
+
+
+def _refuse_repeats(path: Path, keys: list[str]) -> None:
+    if repeated := [key for key, count in Counter(keys).items() if count > 1]:
+        raise StatkitError(
+            _("{path}: the key {keys} is used twice. Rename one.", path=path, keys=listed(repeated))
+        )

@@ -1,0 +1,136 @@
+"""One language's notebook from a source, before anything has run."""
+
+import copy
+import re
+from collections.abc import Iterator
+
+import nbformat
+from nbformat import NotebookNode
+
+from statkit.base.errors import StatkitError, listed, suggestion
+from statkit.base.language import _
+from statkit.course import prose
+from statkit.course.glossary import Glosser, Term
+from statkit.course.source import MARK, Section, Source, read_text, read_translation
+from statkit.course.speaking import speaking
+
+SET_LANGUAGE = re.compile(r"""\bset_language\(["']en["']\)""")
+
+
+def translate(source: Source, language: str, glossary: list[Term]) -> NotebookNode:
+    """Put the prose into `language`, with the English and the R code as fold-outs."""
+    sections = {} if language == "en" else read_translation(source.translation(language))
+    if language != "en" and (problems := list(_problems(source, sections, language))):
+        path = source.translation(language)
+        raise StatkitError("\n".join(f"{path}: [{key}] {problem}" for key, problem in problems))
+
+    glosser = Glosser(glossary, language)
+    cells = copy.deepcopy(source.cells)
+    for cell in cells:
+        if cell.cell_type == "code":
+            cell.source = SET_LANGUAGE.sub(f'set_language("{language}")', cell.source)
+        elif cell.cell_type == "markdown":
+            with speaking(language):
+                cell.source = _section(cell, sections.get(cell.id), glosser)
+    return new_notebook(cells)
+
+
+def new_notebook(cells: list[NotebookNode]) -> NotebookNode:
+    """A notebook whose metadata say nothing of the machine that made it."""
+    kernel = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
+    language = {"name": "python", "pygments_lexer": "ipython3"}
+    metadata = {"kernelspec": kernel, "language_info": language}
+    return nbformat.v4.new_notebook(cells=cells, metadata=metadata)
+
+
+def stamp(source: Source, language: str, keys: list[str]) -> list[str]:
+    """Mark sections (all, if `keys` is empty) as reviewed. Return those whose mark changed."""
+    path, english = source.translation(language), source.sections
+    sections = read_translation(path)
+    for key in keys:
+        if key not in sections:
+            hint = suggestion(key, sections)
+            raise StatkitError(
+                _("{path} has no section '{key}'. {hint}", path=path, key=key, hint=hint)
+            )
+    digests = {key: prose.digest(english[key]) for key in keys or sections if key in english}
+    changed = [key for key, digest in digests.items() if sections[key].digest != digest]
+    if changed:
+        text = MARK.sub(
+            lambda mark: (
+                f"<!-- {mark[1]} {digests[mark[1]]} -->" if mark[1] in changed else mark[0]
+            ),
+            read_text(path),
+        )
+        path.write_text(text, encoding="utf-8", newline="\n")
+    return changed
+
+
+def _section(cell: NotebookNode, translated: Section | None, glosser: Glosser) -> str:
+    english = prose.to_translate(cell.source)
+    if translated is None:
+        parts = [_portable(english)]
+    elif cell.metadata.get("nbgrader", {}).get("solution"):
+        parts = [translated.text]  # the student writes over this cell
+    else:
+        text = _portable(glosser.gloss(translated.text, english))
+        parts = [text, prose.fold_out(_("In English"), _portable(english), "english")]
+    if r_code := "\n\n".join(prose.R_BLOCK.findall(cell.source)):
+        parts.insert(1, prose.fold_out(_("In R"), r_code, "in-r"))
+    return "\n\n".join(part for part in parts if part)
+
+
+def _portable(text: str) -> str:
+    """Rewrite two things that Korean needs and Markdown misreads."""
+    # In 1~3 ... 4~5, JupyterLab would strike out what lies between the tildes.
+    text = prose.in_words(text, lambda words: re.sub(r"(?<![\\~])~(?!~)", "&#126;", words))
+    # Bold that ends in a sign does not close before a particle, as in **매듭(knot)**을.
+    return re.sub(
+        r"(?<![\w*])\*\*([^\s*][^*\n]*)\*\*",
+        lambda bold: (
+            f"<strong>{bold[1]}</strong>"
+            if re.match(r"\W\*\*[가-힣]", text[bold.end() - 3 :])
+            else bold[0]
+        ),
+        text,
+    )
+
+
+def _problems(
+    source: Source, sections: dict[str, Section], language: str
+) -> Iterator[tuple[str, str]]:
+    english = {key: prose.to_translate(text) for key, text in source.sections.items()}
+    for key in sections:
+        if not english.get(key):
+            yield key, _("The English has no such section. Remove or rename it.")
+    for key, original in english.items():
+        if not original:
+            continue
+        if key not in sections or not sections[key].text:
+            yield key, _("This section is missing. Translate it under <!-- {key} -->.", key=key)
+            continue
+        if sections[key].digest != prose.digest(original):
+            folder = source.name if source.path.stem == "lesson" else source.path.parent
+            command = f"statkit stamp {folder} {key} --lang {language}"
+            yield (
+                key,
+                _(
+                    "It may be stale. Compare it with the English, then run: {command}",
+                    command=command,
+                ),
+            )
+        yield from ((key, problem) for problem in _differences(original, sections[key].text))
+
+
+def _differences(english: str, translated: str) -> Iterator[str]:
+    def shared(text: str) -> set[str]:
+        numbers = {found[0] for found in prose.PLACEHOLDER.finditer(text)}
+        return prose.formulas(text) | numbers
+
+    if lacking := sorted(shared(english) - shared(translated)):
+        yield _("It lacks these formulas or numbers of the English: {parts}", parts=listed(lacking))
+    if extra := sorted(shared(translated) - shared(english)):
+        yield _("It has formulas or numbers that the English has not: {parts}", parts=listed(extra))
+    levels = [[level for level, _words in prose.headings(text)] for text in (english, translated)]
+    if levels[0] != levels[1]:
+        yield _("Its headings differ from the English in number or level.")
