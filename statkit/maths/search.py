@@ -1,7 +1,7 @@
 """Searches along one number, for a root and for a minimum.
 
 Each function searched returns its value together with the work behind it, and the search returns
-the work at the best point. SciPy's searches cost as much a step as a whole small spline fit, and
+the work at the point it finds. SciPy's searches cost as much a step as a whole small spline fit, and
 importing them takes longer than a hundred fits.
 """
 
@@ -37,7 +37,10 @@ def find_root(function: Callable[[float], tuple[float, Work]], x: float, slope: 
 def find_minimum(
     function: Callable[[float], tuple[float, Work]], low: float, high: float, tolerance: float
 ) -> Work:
-    """Find a local minimum by Brent's method: parabolas where they behave, else golden sections."""
+    """Find a local minimum by Brent's method: parabolas where they behave, else golden sections.
+
+    Like R's `smooth.spline` it ends on the last point tried, which lies right beside the best.
+    """
     best = second = third = low + _GOLDEN * (high - low)
     f_best, work = function(best)
     f_second = f_third = f_best
@@ -57,11 +60,11 @@ def find_minimum(
         else:
             earlier_step, step = room, _GOLDEN * room
         new = best + math.copysign(max(abs(step), tolerance), step)
-        f_new, new_work = function(new)
+        f_new, work = function(new)
         if f_new <= f_best:
             low, high = (low, best) if new < best else (best, high)
             third, f_third, second, f_second = second, f_second, best, f_best
-            best, f_best, work = new, f_new, new_work
+            best, f_best = new, f_new
             continue
         low, high = (new, high) if new < best else (low, new)
         if f_new <= f_second or second == best:

@@ -26,6 +26,10 @@ from statkit.maths.spline_grid import SplineGrid
 _TWICE_OFF_DIAGONAL = np.array([1.0, 2.0, 2.0, 2.0])
 # Stands in for λ = ∞: no bend survives it, and nothing overflows.
 _RIGID = 1e100
+# A share of the data's weight that is too small to matter, yet well above rounding error.
+_FAINT = 1e-12
+# df is met to 1e-8, but near interpolation trace(S) itself may be no better than this.
+_DF_SLACK = 1e-3
 
 
 class Solution(NamedTuple):
@@ -44,27 +48,33 @@ class SplineEquations:
         self.grid, self.row_weights = grid, weights
         pooled = grid.counts.astype(float) if weights is None else grid.pool(weights)
         self.mean_weight = 1.0 if weights is None else pooled.sum() / len(weights)
-        self.weights = pooled
-        gram = grid.gram(pooled)
-        self._trace_weights = (gram * _TWICE_OFF_DIAGONAL).ravel()
-        # With a knot at every x there are two more B-splines than data. The solution has g″ = 0 at
-        # both ends anyway, and a faint penalty on those two keeps it so as λ → 0.
-        gram[:3] += 1e-8 * gram[0, 0] * grid.end_bends[:3]
-        gram[3:] += 1e-8 * gram[-1, 0] * grid.end_bends[3:]
-        self._gram = gram
+        self.weights = pooled  # of each cell
+        self._gram = grid.gram(pooled)
+        self._trace_weights = (self._gram * _TWICE_OFF_DIAGONAL).ravel()
+        # With a knot at every x there are two more B-splines than data, which only λΩ settles.
+        # A faint penalty on g″ at both ends keeps them settled as λ → 0.
+        self._ends = grid.end_bends * self._gram[-1, 0]
+        self._ends[:3] = grid.end_bends[:3] * self._gram[0, 0]
+        self._faint = self._gram + _FAINT * self._ends
 
     @cached_property
-    def natural_lam(self) -> float:
+    def balanced_lam(self) -> float:
         """The λ at which data and penalty weigh the same, ends aside (R's `ratio`)."""
         return self._gram[2:-3, 0].sum() / self.grid.penalty[2:-3, 0].sum() / self.mean_weight
 
-    def at(self, lam: float) -> Solution:
-        """Factor the equations for one λ."""
+    def at(self, lam: float, natural: bool = False) -> Solution:
+        """Factor the equations for one λ.
+
+        With a knot at every x the solution is a natural spline, with g″ = 0 at both ends (but for
+        R's rounding of Ω). `natural` imposes that, which keeps 1 − Sᵢᵢ accurate as λ → 0.
+        """
+        firm = self.grid.every_x_a_knot and (natural or lam == 0)
+        data = self._gram + self._ends if firm else self._faint
         strength = min(lam, _RIGID) * self.mean_weight
-        factor, inverse = banded.invert(
-            self._gram + strength * self.grid.penalty
-        ) or banded.invert_from_roots(
-            math.sqrt(strength) * self.grid.penalty_root, banded.square_root(self._gram)
+        factor, inverse = banded.invert(data + strength * self.grid.penalty) or (
+            banded.invert_from_roots(
+                math.sqrt(strength) * self.grid.penalty_root, banded.square_root(data)
+            )
         )
         # trace(S) = trace((B'WB + λΩ)⁻¹B'WB), which needs only the band of the inverse.
         return Solution(lam, factor, inverse, float(self._trace_weights.dot(inverse.ravel())))
@@ -84,6 +94,7 @@ class SplineEquations:
             met = abs(solution.df - df) < 1e-8
             return 0.0 if met else log_odds(solution.df) - log_odds(df), solution
 
+        # A rough λ for evenly spread x; the search needs no more.
         guess = guess or len(self.grid.cell_of_row) / (math.pi * (df - 1.5)) ** 4 / 2
         return find_root(excess, math.log(guess), slope=-0.33)
 
@@ -160,7 +171,7 @@ class SplineSmoother:
             raise StatkitError(_("Give either df or lam: each of them decides the other."))
         self.equations = SplineEquations(SplineGrid(x, all_knots), weights)
         if df is not None:
-            self._settle(self.equations.with_df(_checked_df(df, self.equations.grid)), df)
+            self._settle(_with_checked_df(self.equations, df), df)
         elif isinstance(lam, Real) and lam >= 0:
             self._settle(self.equations.at(float(lam)))
         else:
@@ -179,8 +190,8 @@ class SplineSmoother:
     def _settle(self, solution: Solution, df: float | None = None) -> None:
         self.solution, self.lam, self.knots = solution, solution.lam, self.equations.grid.knots
         reached = min(max(solution.df, 2), self.equations.grid.most_df)
-        # A df that was met is kept as given, so that it does not drift from one reweighting on.
-        self.df = float(df if df is not None and abs(df - reached) < 1e-4 else reached)
+        # A df that was met is kept as given, so that 5 reads 5 and not 4.999999997.
+        self.df = float(df if df is not None and abs(df - reached) < _DF_SLACK else reached)
         self._target = self.df if df is None else df
 
     def reweighted(self, weights: Floats | None) -> Self:
@@ -206,14 +217,19 @@ class SplineSmoother:
         return self.equations.grid.variances_at(x, self.solution.inverse)
 
 
-def _checked_df(df: object, grid: SplineGrid) -> float:
-    if isinstance(df, Real) and 2 <= float(df) <= grid.most_df:
-        return float(df)
+def _with_checked_df(equations: SplineEquations, df: float) -> Solution:
+    grid = equations.grid
+    if isinstance(df, Real) and 2 <= df <= grid.most_df:
+        solution = equations.with_df(df)
+        if solution.df > df - _DF_SLACK:
+            return solution
+    # The data may all but miss one B-spline, so ask the equations rather than count B-splines.
+    most = math.floor(100 * (equations.at(0.0).df + _DF_SLACK)) / 100
     raise StatkitError(
         _(
             "df must be a number from 2 (a straight line) to {most}, the most that {knots} knots "
             "on {distinct} distinct x values allow, not {value}.",
-            most=grid.most_df,
+            most=f"{most:.10g}",
             knots=len(grid.knots),
             distinct=grid.distinct,
             value=df,

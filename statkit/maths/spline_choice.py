@@ -64,7 +64,7 @@ class _Criterion:
             variances = grid.variances(solution.inverse).take(grid.cell_of_row)
             fitted = fitted.take(grid.cell_of_row)
             total = _left_out(self.y, fitted, variances, self.equations.row_weights)
-        return total / (self.rows * self.equations.mean_weight)
+        return float(total / (self.rows * self.equations.mean_weight))
 
 
 def _sum_of_squares(values: Floats, weights: Floats | None) -> float:
@@ -88,16 +88,18 @@ def choose_smoother(
     The search is R's, Brent's method on λ = ratio·256^(3·spar − 1), so that of several local
     minima it finds the one that R finds. `cv_curve` shows whether there are others.
     """
-    equations = SplineEquations(SplineGrid(x, all_knots), weights)
+    grid = SplineGrid(x, all_knots)
+    equations = SplineEquations(grid, weights)
     criterion = _Criterion(equations, y, rule)
 
     def score(spar: float) -> tuple[float, tuple[float, Solution]]:
-        solution = equations.at(equations.natural_lam * 256 ** (3 * spar - 1))
-        return criterion(solution), (spar, solution)
+        solution = equations.at(equations.balanced_lam * 256 ** (3 * spar - 1), natural=True)
+        # Very near interpolation a score is 0/0, and rounding errors would pose as minima.
+        interpolates = spar < -0.4 and solution.df > grid.distinct - 1e-6
+        return math.inf if interpolates else criterion(solution), (spar, solution)
 
     spar, best = find_minimum(score, -_SPAR_LIMIT, _SPAR_LIMIT, _SPAR_TOLERANCE)
     if spar > _SPAR_LIMIT - 0.01 and best.df > 2.01:
-        grid = equations.grid
         if len(grid.knots) > knot_count(grid.distinct):
             # R's limit suits R's few knots. With many it would force hundreds of df on the curve.
             line = math.log(equations.with_df(2.001).lam / best.lam, 256) / 3 + spar
@@ -110,7 +112,7 @@ def choose_smoother(
                     df=best.df,
                 )
             )
-    return SplineSmoother.solved(equations, best)
+    return SplineSmoother.solved(equations, equations.at(best.lam) if grid.every_x_a_knot else best)
 
 
 def cv_score(smoother: SplineSmoother, y: Floats, rule: str) -> float:
@@ -119,14 +121,19 @@ def cv_score(smoother: SplineSmoother, y: Floats, rule: str) -> float:
     R's `cv.crit` is the "gcv" score by default, and the "loo" score after `cv=TRUE`, although R
     has then minimised the "grouped" one.
     """
-    return _Criterion(smoother.equations, y, rule)(smoother.solution)
+    equations, solution = smoother.equations, smoother.solution
+    if solution.df > equations.grid.distinct - 0.01:
+        # At interpolation the score is 0/0, so take its value just short of there.
+        solution = equations.with_df(equations.grid.distinct - 0.01)
+    return _Criterion(equations, y, rule)(solution)
 
 
 def cv_curve(smoother: SplineSmoother, y: Floats, rule: str) -> CvCurve:
-    """Return a rule's score from nearly a line to well past the smoother, whose own λ is included."""
+    """Return a rule's score from nearly a line to well past the smoother's own λ."""
     equations = smoother.equations
     criterion = _Criterion(equations, y, rule)
     roughest = min(max(3 * smoother.df, 30), equations.grid.most_df - 0.5)
     lams = np.geomspace(equations.with_df(2.02).lam, equations.with_df(roughest).lam, 60)
-    solutions = map(equations.at, sorted({*lams, smoother.lam}, reverse=True))
+    own = min(max(smoother.lam, lams[-1]), lams[0])
+    solutions = map(equations.at, sorted({*lams, own}, reverse=True))
     return CvCurve(*np.array([(each.lam, each.df, criterion(each)) for each in solutions]).T)

@@ -15,6 +15,9 @@ _FIRST, _SECOND = np.triu_indices(4)
 _TIMES = np.where(_FIRST == _SECOND, 1.0, 2.0)
 _PLACE_IN_BAND = 4 * _FIRST + _SECOND - _FIRST
 _FOUR, _SIX = np.arange(4), np.arange(1, 7)
+# R's Ω has 0.333 where the integral has 1/3, as its `keep.stuff=TRUE` shows. With the exact value
+# one small or skewed data set in six would differ from R by over a thousandth of the sd of y.
+_THIRD = 0.333
 
 
 def knot_count(distinct: int) -> int:
@@ -62,6 +65,11 @@ def _b_splines(near: Floats, x: Floats, derivative: int = 0) -> Floats:
     return values
 
 
+def _sum_by(places: Indices, values: Floats, size: int) -> Floats:
+    """Add each value to its place in an array of the given size."""
+    return np.asarray(np.bincount(places.ravel(), values.ravel(), size), dtype=float)
+
+
 class SplineGrid:
     """The cubic B-splines on R's knots, at the distinct x.
 
@@ -88,14 +96,14 @@ class SplineGrid:
         ranks[-1] = self.distinct - 1
         self.knots = ordered[starts[ranks]]
         self.span = self.knots[-1] - self.knots[0]
-        self.size = count + 2
+        self.size, self.every_x_a_knot = count + 2, count == self.distinct
         self.most_df = min(self.size, self.distinct)
         self._padded = self.knots.take(np.arange(-3, count + 3), mode="clip")
         intervals = np.arange(count - 1)
         self._coefficients = intervals[:, None] + _FOUR
         self._places = 4 * intervals[:, None] + _PLACE_IN_BAND
 
-        # A line runs from one knot to the next. Its spare cells repeat that next knot, with no rows.
+        # A line runs from one knot to the next. Its spare cells repeat that knot, with no rows.
         lengths = ranks[1:] - ranks[:-1]
         cell_ranks = np.minimum(ranks[:-1, None] + np.arange(lengths.max() + 1), ranks[1:, None])
         first_rows = starts.take(cell_ranks)
@@ -106,13 +114,19 @@ class SplineGrid:
         self.cell_of_row = np.empty(len(x), dtype=np.intp)
         self.cell_of_row[order] = np.arange(flat.size).repeat(self.counts.ravel())
 
-        near = self._padded[_SIX[:, None, None] + intervals[:, None]]
-        basis = _b_splines(near, ordered.take(first_rows))
-        pairs = np.empty((10, *first_rows.shape))
-        for first, start in enumerate((0, 4, 7, 9)):
-            np.multiply(basis[first], basis[first:], out=pairs[start : start + 4 - first])
-        self._basis, self._pairs = basis.swapaxes(0, 1), pairs.swapaxes(0, 1)
+        self._set_basis(ordered.take(first_rows))
         self._set_penalty()
+
+    def _set_basis(self, cells: Floats) -> None:
+        """Evaluate each cell's four B-splines and their products in pairs."""
+        near = self._padded[_SIX[:, None, None] + self._coefficients[:, :1]]
+        basis, pairs = np.empty((4, *cells.shape)), np.empty((10, *cells.shape))
+        step = 1 + 8192 // cells.shape[1]  # so many lines fit in the processor's cache
+        for start in range(0, len(cells), step):
+            lines = slice(start, start + step)
+            basis[:, lines] = values = _b_splines(near[:, lines], cells[lines])
+            np.multiply(values[_FIRST], values[_SECOND], out=pairs[:, lines])
+        self._basis, self._pairs = basis.swapaxes(0, 1), pairs.swapaxes(0, 1)
 
     def _set_penalty(self) -> None:
         """Find Ω and its root E, so that ∫g″² = c'Ωc = |Ec|² with x scaled to [0, 1]."""
@@ -125,7 +139,7 @@ class SplineGrid:
         bends[:, 0], bends[:, 2] = 2 * slope[:-1] / widths, 2 * slope[1:] / widths
         bends[:, 1] = -bends[:, 0] - bends[:, 2]
         # The integral of its square is a tridiagonal form in those heights, here factored as LDL'.
-        diagonal, below, _status = lapack.dpttrf(widths / 3, gaps[1:-1] / 6)
+        diagonal, below, _status = lapack.dpttrf(_THIRD * widths, (0.5 - _THIRD) * gaps[1:-1])
         root = bends.copy()
         root[:-1, 1:] += below[:, None] * bends[1:, :3]
         root *= np.sqrt(diagonal)[:, None]
@@ -142,21 +156,21 @@ class SplineGrid:
         """Return the band of E'E for a banded E."""
         places = np.arange(0, 4 * len(rows), 4)[:, None] + _PLACE_IN_BAND
         products = rows.take(_FIRST, axis=1) * rows.take(_SECOND, axis=1)
-        return np.bincount(places.ravel(), products.ravel(), 4 * self.size + 4).reshape(-1, 4)[:-1]
+        return _sum_by(places, products, 4 * self.size + 4).reshape(-1, 4)[:-1]
 
     def pool(self, values: Floats) -> Floats:
         """Sum the rows' values in each cell."""
-        return np.bincount(self.cell_of_row, values, self.counts.size).reshape(self.counts.shape)
+        return _sum_by(self.cell_of_row, values, self.counts.size).reshape(self.counts.shape)
 
     def gram(self, weights: Floats) -> Floats:
         """Return the band of B'WB, given the weight of each cell."""
         sums = self._pairs @ weights[:, :, None]
-        return np.bincount(self._places.ravel(), sums.ravel(), 4 * self.size).reshape(-1, 4)
+        return _sum_by(self._places, sums, 4 * self.size).reshape(-1, 4)
 
     def project(self, values: Floats) -> Floats:
         """Return B'v, given the v of each cell."""
         sums = self._basis @ values[:, :, None]
-        return np.bincount(self._coefficients.ravel(), sums.ravel())
+        return _sum_by(self._coefficients, sums, self.size)
 
     def values(self, coefficients: Floats) -> Floats:
         """Return Bc in each cell."""
