@@ -1,8 +1,8 @@
 """Searches along one number, for a root and for a minimum.
 
 Each function searched returns its value together with the work behind it, and the search returns
-the work at the point it finds. SciPy's searches cost as much a step as a whole small spline fit, and
-importing them takes longer than a hundred fits.
+the work at the point it finds. SciPy's searches cost as much a step as a whole small spline fit,
+and importing them takes longer than a hundred fits.
 """
 
 import math

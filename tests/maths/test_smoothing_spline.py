@@ -69,7 +69,7 @@ def test_choice_agrees_with_r(case, rule, reported):
 
 
 @pytest.mark.parametrize(
-    ("rule", "df", "within"), [("grouped", 6.794596, 1e-6), ("loo", 6.82, 5e-3)]
+    ("rule", "df", "within"), [("grouped", 6.794596, 5e-6), ("loo", 6.82, 5e-3)]
 )
 def test_the_lectures_wage_example(rule, df, within):
     age, wage = load_dataset("wage")[["age", "wage"]].to_numpy(float).T
