@@ -3,6 +3,8 @@
 `python -m tests.test_catalogues [PATH...]` prints the entries that those files lack.
 """
 
+import ast
+import io
 import json
 import sys
 from functools import cache
@@ -10,13 +12,14 @@ from pathlib import Path
 from string import Formatter
 
 import pytest
-from babel.messages.extract import extract_from_file
+from babel.messages.extract import extract
 from babel.messages.pofile import read_po
 
 from statkit.base.language import LANGUAGES, LOCALE
 
 ROOT = Path(__file__).parents[1]
 SOURCES = (ROOT / "statkit", ROOT / "lectures")
+KEYWORDS = {"_": None, "N_": None, "tr": None}  # lessons call it tr
 TRANSLATED = [language for language in LANGUAGES if language != "en"]
 
 
@@ -24,11 +27,16 @@ TRANSLATED = [language for language in LANGUAGES if language != "en"]
 def messages(paths=SOURCES):
     """Map each message in these files and folders to a file that uses it."""
     files = [f for path in paths for f in (sorted(path.rglob("*.py")) if path.is_dir() else [path])]
-    return {
-        message: file
-        for file in files
-        for _, message, _, _ in extract_from_file("python", file, {"_": None, "N_": None})
-    }
+    return {message: file for file in files for message in extracted(file)}
+
+
+def extracted(file):
+    code = file.read_text(encoding="utf-8")
+    # Before Python 3.12, Babel cannot see into an f-string, so its fields are appended as code.
+    fields = [node for node in ast.walk(ast.parse(code)) if isinstance(node, ast.FormattedValue)]
+    code += "".join(f"
+{ast.unparse(field.value)}" for field in fields)
+    return [found[1] for found in extract("python", io.BytesIO(code.encode()), KEYWORDS)]
 
 
 @cache

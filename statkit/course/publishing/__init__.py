@@ -1,0 +1,1 @@
+"""`statkit publish`: the course as a static site, with a slide deck for each lesson."""
