@@ -50,7 +50,7 @@ def _from_corners(tree: KdTree, cell: Indices, x: Floats) -> _Terms:
         of_value, of_slope = _hermite(x[:, axis], tree.lower[cell, axis], tree.upper[cell, axis])
         entries = np.concatenate([entries[:, :, None] * of_value, entries[:1, :, None] * of_slope])
         entries = entries.reshape(axis + 2, 2 ** (axis + 1), n)
-    corners = tree.corners.reshape(len(tree.corners), -1)[cell].T
+    corners = tree.corners[cell].T
     columns = corners * (1 + predictors) + np.arange(1 + predictors)[:, None, None]
     rows = len(corners) * (1 + predictors)
     return columns.reshape(rows, n), entries.reshape(rows, n)
@@ -82,8 +82,9 @@ def _edge_ends(tree: KdTree, cell: Indices, x: Floats, across: int, side: int) -
     beyond = x.copy()
     edge = (tree.lower, tree.upper)[side][cell, across]
     beyond[:, across] = np.nextafter(edge, np.inf) if side else edge
-    own = tree.corners.take(side, axis=1 + across)[cell].T
-    other = tree.corners.take(1 - side, axis=1 + across)[tree.leaves(beyond)].T
+    corners = tree.corners.reshape(-1, 2, 2)
+    own = corners.take(side, axis=1 + across)[cell].T
+    other = corners.take(1 - side, axis=1 + across)[tree.leaves(beyond)].T
     position = tree.vertices[:, along]
     is_nearer = (position[other] - position[own]) * np.array([[1], [-1]]) > 0
     is_inner_edge = edge != (tree.lower, tree.upper)[side][0, across]

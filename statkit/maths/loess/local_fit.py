@@ -54,7 +54,7 @@ def least_squares(
     determine every coefficient. W holds the rows' own weights.
     """
     xtk = design * kernel[:, None]
-    gram = (xtk * weights) @ design.mT
+    gram = np.vecdot((xtk * weights)[:, :, None], design[:, None])  # XᵀKWX; @ is slower here
 
     # Invert it, with the columns of X scaled to length one so that their units do not matter.
     lengths = np.sqrt(gram.diagonal(axis1=1, axis2=2))[:, :, None]

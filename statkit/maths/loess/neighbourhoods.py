@@ -33,19 +33,31 @@ def as_columns(x: Floats) -> Floats:
     return x if x.ndim == 2 else x.reshape(-1, 1)
 
 
+def _distinct_to_six_digits(points: Floats) -> Floats:
+    """Count values that agree to six digits once, as R does, unless x varies mainly beyond them."""
+    x = points[:, 0]
+    if len(x) < 2:
+        return points
+    last_digit = 10 ** (np.floor(np.log10(np.maximum(np.abs(x), 1e-300))) - 5)
+    if 200 * last_digit[len(x) // 2] > x[3 * len(x) // 4] - x[len(x) // 4]:
+        return points
+    is_new = np.diff(np.round(x / last_digit) * last_digit) > last_digit[1:] / 100
+    return points[np.concatenate([[True], is_new])]
+
+
 class Neighbourhoods:
     """The distinct rows of x, called points, ready for finding those nearest to any centre.
 
     Tied rows always get the same kernel weight, so each point is visited only once.
-    `span` is a share of the rows, or of the points if not `count_ties`.
-    Distances are measured in x / `scales`.
+    Distances are measured in x / `scales`. `span` is a share of the rows; but with `as_lo` and
+    one predictor it is a share of the distinct values, as in R's `gam`.
     """
 
     def __init__(
-        self, x: Floats, span: float, coefficients: int, scales: Floats, count_ties: bool = True
+        self, x: Floats, span: float, coefficients: int, scales: Floats, as_lo: bool = False
     ) -> None:
         self.span = check_number("span", span, 0)
-        self.scales = scales
+        self.scales, self.as_lo = scales, as_lo
         order = x[:, 0].argsort() if x.shape[1] == 1 else np.lexsort(x.T)
         rows = x.take(order, axis=0)
         is_new = np.ones(len(x), dtype=bool)
@@ -56,7 +68,8 @@ class Neighbourhoods:
         self.point_of_row = np.empty(len(x), dtype=np.intp)
         self.point_of_row[order] = np.arange(len(first)).repeat(self.counts)
 
-        self.counted = rows if count_ties else self.points  # sorted
+        count_ties = not as_lo or x.shape[1] > 1
+        self.counted = rows if count_ties else _distinct_to_six_digits(self.points)  # sorted
         # The small addition keeps 100 × 0.29 = 28.999… from being rounded down.
         self.size = math.floor(len(self.counted) * min(self.span, 1) + 1e-5)
         self._check_size(coefficients, most_tied=self.counts.max(initial=0) if count_ties else 1)

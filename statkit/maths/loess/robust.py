@@ -23,7 +23,7 @@ def robust_smoother(smoother: LoessSmoother, y: Floats) -> LoessSmoother:
     robust = smoother
     for _refit in range(_REFITS):
         residuals = y - robust.smooth(y).fitted
-        robust = smoother.reweighted(_weights(smoother) * _bisquare(residuals))
+        robust = smoother.reweighted(_weights(smoother) * _bisquare(_relative(residuals, y)))
     return robust
 
 
@@ -51,20 +51,19 @@ def _weights(smoother: LoessSmoother) -> Floats:
     return np.ones(smoother.n) if smoother.weights is None else smoother.weights
 
 
-def _relative(residuals: Floats) -> Floats:
+def _relative(residuals: Floats, y: Floats) -> Floats:
     """Measure the residuals' size in six times its median."""
     size = np.abs(residuals)
-    limit = 6 * np.median(size)
-    return size / limit if limit > 0 else np.zeros(len(size))
+    # In an exact fit the residuals are rounding errors, and none of them is an outlier.
+    return size / max(6 * np.median(size), 1e-11 * np.abs(y).max(), np.finfo(float).tiny)
 
 
-def _bisquare(residuals: Floats) -> Floats:
-    u = _relative(residuals)
+def _bisquare(u: Floats) -> Floats:
     return np.select([u <= 0.001, u <= 0.999], [1, (1 - u * u) ** 2])  # R rounds at both ends
 
 
 def _pseudo_values(y: Floats, fitted: Floats, weights: Floats, robustness: Floats) -> Floats:
     """Return ŷ + ψ(e) / mean ψ'(e), where ψ(e) = e (1 - u²)² and ψ'(e) = (1 - u²)(1 - 5u²)."""
     residuals = y - fitted
-    u = _relative(residuals * np.sqrt(weights))
+    u = _relative(residuals * np.sqrt(weights), y * np.sqrt(weights))
     return fitted + robustness * residuals / np.mean(np.sqrt(robustness) * (1 - 5 * u * u))

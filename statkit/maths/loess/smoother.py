@@ -31,9 +31,8 @@ class LoessSmoother:
     """The linear smoother ŷ = Sy of R's `loess`, for one to four predictors.
 
     `surface="direct"` fits a local polynomial at every x; "interpolate" fits at a few and joins
-    them. `normalize` gives several predictors the same spread. `span` is a share of the rows,
-    or of the distinct rows if not `count_ties`. The statistics are exact, where R approximates,
-    and are computed when first asked for.
+    them. `normalize` gives several predictors the same spread. `as_lo` is for `lo_smoother`.
+    The statistics are exact, where R approximates, and are computed when first asked for.
 
     >>> x = np.arange(1.0, 13.0)
     >>> curve = LoessSmoother(x).smooth(np.array([2, 4, 5, 4, 3, 3, 5, 8, 9, 8, 6, 7.0]))
@@ -50,14 +49,14 @@ class LoessSmoother:
         degree: int = 2,
         surface: str = "interpolate",
         normalize: bool = True,
-        count_ties: bool = True,
+        as_lo: bool = False,
     ) -> None:
         check_choice("surface", surface, ("interpolate", "direct"))
         self.degree = check_whole("degree", degree, 0, 2)
         x = as_columns(x)
         self.n, predictors = x.shape
         coefficients = math.comb(predictors + self.degree, self.degree)
-        self._near = Neighbourhoods(x, span, coefficients, _scales(x, normalize), count_ties)
+        self._near = Neighbourhoods(x, span, coefficients, _scales(x, normalize), as_lo)
         if surface == "direct":
             check_direct_size(len(self._near.points), MOST_DIRECT)
         self._mesh = None if surface == "direct" else Mesh(self._near)
@@ -184,12 +183,15 @@ class LoessCurve:
 def lo_smoother(
     x: Floats, weights: Floats | None = None, span: float = 0.5, degree: int = 1
 ) -> LoessSmoother:
-    """Return the smoother of `lo` in R's `gam`: span counts distinct rows, and x keeps its units.
+    """Return the smoother of `lo` in R's `gam`.
+
+    With one predictor, span is a share of the distinct values. Several keep their own units,
+    and their ties are split between cells; R's split, unlike ours, depends on the row order.
 
     >>> round(lo_smoother(np.arange(20.0), span=1e6).df, 6)  # a straight line
     2.0
     """
-    return LoessSmoother(x, weights, span=span, degree=degree, normalize=False, count_ties=False)
+    return LoessSmoother(x, weights, span=span, degree=degree, normalize=False, as_lo=True)
 
 
 def _scales(x: Floats, normalize: bool) -> Floats:

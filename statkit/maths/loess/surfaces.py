@@ -3,7 +3,6 @@
 That matrix S, with ŷ = Sy, is n by n and is never formed. Everything here is by distinct point.
 """
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -113,15 +112,13 @@ class DirectSurface:
         return sums
 
 
-@dataclass
 class Mesh:
     """What the interpolated surface needs of x alone, whatever the weights."""
 
-    near: Neighbourhoods
-
-    def __post_init__(self) -> None:
-        points, predictors = self.near.points.shape
-        self.tree = KdTree(self.near.counted, self.near.span, self.near.scales)
+    def __init__(self, near: Neighbourhoods) -> None:
+        self.near = near
+        points, predictors = near.points.shape
+        self.tree = KdTree(near.counted, near.span, near.scales, near.as_lo)
         if predictors > 1:
             _check_vertices(len(self.tree.vertices), MOST_PAIRS // points)
 
