@@ -68,7 +68,8 @@ def use_course_style() -> None:
     from IPython.core.getipython import get_ipython
 
     mpl.rcParams.update(STYLE)
-    if shell := get_ipython():
+    shell: Any = get_ipython()
+    if shell:
         shell.display_formatter.ipython_display_formatter.for_type(Figure, show)
 
 
@@ -82,7 +83,8 @@ class CourseFigure(Figure):
         for text in self.findobj(Text):
             if text.get_fontfamily() == ["sans-serif"]:
                 text.set_fontfamily(FONTS)
-        super().draw(renderer)
+        with course_style():  # ticks are placed only now
+            super().draw(renderer)
 
     def _ipython_display_(self) -> None:
         show(self)

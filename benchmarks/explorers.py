@@ -1,0 +1,159 @@
+"""Time every explorer against the same picture through plain `interact`.
+
+python -m benchmarks.explorers [TOPIC] [--memory] [--browser]
+"""
+
+import argparse
+import gc
+import io
+import itertools
+import statistics
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import matplotlib.pyplot as plt
+import nbformat
+import psutil
+
+from statkit.plots.style import course_style
+from statkit.teaching.controls import LogSlider, Slider
+from statkit.teaching.discovery import all_explorers
+from statkit.teaching.explorer import Explorer, Recipe
+
+MOST_MS, LEAST_SPEED_UP, MOVES = 50, 5, 500
+KEY_TO_PICTURE = """image => {
+    window.delay = new Promise(resolve => {
+        let pressed;
+        addEventListener('keydown', key => pressed = key.timeStamp, {once: true, capture: true});
+        const painted = () => resolve(performance.now() - pressed);
+        image.addEventListener('load', () => requestAnimationFrame(painted), {once: true});
+    });
+}"""
+
+
+def tour(explorer: Explorer) -> list[tuple[str, Any]]:
+    """Move each control in turn through its range, and back to where it started."""
+    moves = []
+    for name, control in explorer.controls.items():
+        values = control.extremes()
+        if isinstance(control, Slider) and not isinstance(control, LogSlider):
+            steps = round((control.high - control.low) / control.step)
+            values = [control.low + control.step * (steps * part // 4) for part in range(4)]
+            values.append(control.high)
+        route = [
+            value for value, same in itertools.groupby([control.start, *values, control.start])
+        ]
+        moves += [(name, value) for value in route[1:]]
+    return moves
+
+
+def milliseconds(work: Callable[..., object], *arguments: object) -> float:
+    """CPU time, which a busy machine disturbs less than it does the clock."""
+    start = time.process_time()
+    work(*arguments)
+    return 1000 * (time.process_time() - start)
+
+
+def move_times(explorer: Explorer) -> Iterator[float]:
+    """From a widget's new value to the new picture in the image widget, move after move."""
+    panel = explorer.panel()
+    for name, value in itertools.cycle(tour(explorer)):
+        yield milliseconds(setattr, panel.inputs[name], "value", value)
+
+
+def plain_time(recipe: Recipe, values: dict[str, Any]) -> float:
+    """What a move costs under `interact`: a new figure, saved as the inline backend saves it.
+
+    Loading data and setting the stage are not charged, and the picture has fewer pixels than ours.
+    """
+    with course_style():
+        start = time.process_time()
+        figure = plt.figure(figsize=recipe.size)
+        made = 1000 * (time.process_time() - start)
+        drawing = recipe.stage(figure)
+        drawn = milliseconds(lambda: drawing.draw(**values))
+        saved = milliseconds(lambda: figure.savefig(io.BytesIO(), bbox_inches="tight"))
+    plt.close(figure)
+    return made + drawn + saved
+
+
+def growth(explorer: Explorer) -> float:
+    """Megabytes that the process grows by over `MOVES` moves, once caches are warm."""
+    moves, sizes = move_times(explorer), []
+    for count in (100, MOVES):
+        list(itertools.islice(moves, count))
+        gc.collect()
+        sizes.append(psutil.Process().memory_info().rss / 1e6)
+    return sizes[1] - sizes[0]
+
+
+def browser_times(names: list[str]) -> dict[str, float]:
+    """Median milliseconds from an arrow key on the first slider to the new picture."""
+    from tests.browser.jupyterlab import running_notebook
+
+    source = "from statkit.teaching.explorers.{0} import {1}\n{1}()"
+    cells = [nbformat.v4.new_code_cell(source.format(*name.split("."))) for name in names]
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    times = {}
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "explorers.ipynb"
+        nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), path)
+        with running_notebook(path) as page:
+            for number, name in enumerate(names):
+                panel = page.locator(".statkit-explorer").nth(number)
+                panel.wait_for()
+                if delays := list(key_delays(page, panel)):
+                    times[name] = statistics.median(delays)
+    return times
+
+
+def key_delays(page: Any, panel: Any) -> Iterator[float]:
+    for slider in panel.get_by_role("slider").all()[:1]:
+        at_top = slider.get_attribute("aria-valuenow") == slider.get_attribute("aria-valuemax")
+        for key in ["ArrowLeft", "ArrowRight"][:: 1 if at_top else -1] * 5:
+            panel.locator("img").evaluate(KEY_TO_PICTURE)
+            slider.press(key)
+            # A step that leaves the picture as it was sends no new one.
+            delay = page.evaluate("Promise.race([delay, new Promise(r => setTimeout(r, 2000))])")
+            if delay:
+                yield delay
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("topic", nargs="?", default="", help="only this module's explorers")
+    parser.add_argument("--memory", action="store_true", help=f"also make {MOVES} moves")
+    parser.add_argument("--browser", action="store_true", help="also time keys in JupyterLab")
+    options = parser.parse_args()
+    plt.switch_backend("Agg")
+    recipes = all_explorers(options.topic)
+    in_browser = browser_times(list(recipes)) if options.browser else {}
+
+    print("| Explorer | Median ms | Slowest ms | `interact` ms | Speed-up | Growth MB | Key ms |")
+    print("|---|---|---|---|---|---|---|")
+    slowest, speed_ups = [], []
+    for name, recipe in recipes.items():
+        explorer = recipe()
+        start, moves, times = dict(explorer.values), tour(explorer), move_times(explorer)
+        rounds = [list(itertools.islice(times, len(moves))) for _ in range(3)]
+        ours = [min(same_move) for same_move in zip(*rounds, strict=True)]
+        plain = statistics.median(plain_time(recipe, start | dict([move])) for move in moves)
+        slowest.append(max(ours))
+        speed_ups.append(plain / statistics.median(ours))
+        figures = [statistics.median(ours), max(ours), plain, speed_ups[-1]]
+        figures += [growth(recipe()) if options.memory else None, in_browser.get(name)]
+        shown = " | ".join("" if each is None else f"{each:.1f}" for each in figures)
+        print(f"| {name} | {shown} |", flush=True)
+
+    speed_up = statistics.median(speed_ups)
+    print(f"\nMedian speed-up {speed_up:.1f} (target {LEAST_SPEED_UP}).")
+    print(f"Slowest move {max(slowest):.0f} ms (target {MOST_MS}).")
+    sys.exit(speed_up < LEAST_SPEED_UP or max(slowest) > MOST_MS)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,128 @@
+"""Least squares and R², for the first lesson."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+import statkit as sk
+from statkit.base.language import N_
+from statkit.base.types import Floats
+from statkit.teaching.exercise import exercise
+
+
+def lesson_variables() -> dict[str, Any]:
+    cars = sk.load_dataset("cars")
+    return {"cars": cars, "fit": sk.lm("litermil ~ viktton", cars)}
+
+
+@exercise(
+    hint=N_("Divide the weight in kilograms by 1000."),
+    why=N_("A tonne is 1000 kg, and the data give weights in tonnes."),
+)
+def tonnes() -> float:
+    return 1250 / 1000
+
+
+@tonnes.mistake(N_("That is the weight in kilograms. The question asks for tonnes."))
+def left_in_kilograms() -> float:
+    return 1250
+
+
+@exercise(
+    hint=N_("The line is intercept + slope × weight, and `fit.coef` holds both numbers."),
+    why=N_("A prediction is the height of the line at that weight."),
+    given=lesson_variables,
+)
+def prediction(fit: Any) -> float:
+    intercept, slope = fit.coef
+    return intercept + slope * 1.8
+
+
+@prediction.mistake(N_("You left out the intercept."))
+def no_intercept(fit: Any) -> float:
+    return fit.coef["viktton"] * 1.8
+
+
+@prediction.mistake(N_("You used kilograms, but the model was fitted to weights in tonnes."))
+def in_kilograms(fit: Any) -> float:
+    return fit.coef @ [1, 1800]
+
+
+@prediction.mistake(N_("You swapped intercept and slope. The slope multiplies the weight."))
+def swapped(fit: Any) -> float:
+    return fit.coef @ [1.8, 1]
+
+
+@exercise(
+    hint=N_("A formula reads `response ~ predictor`. Horsepower is the column `hp`."),
+    why=N_("The response stands to the left of `~`, and the predictor to the right."),
+    given=lesson_variables,
+)
+def power_fit(cars: pd.DataFrame) -> Any:
+    return sk.lm("litermil ~ hp", cars)
+
+
+@power_fit.mistake(N_("That model predicts horsepower from fuel use. Turn the formula around."))
+def turned_around(cars: pd.DataFrame) -> Any:
+    return sk.lm("hp ~ litermil", cars)
+
+
+@power_fit.mistake(N_("That is still the model with weight. Use `hp` as the predictor."))
+def still_weight(fit: Any) -> Any:
+    return fit
+
+
+@power_fit.mistake(N_("Your model has both weight and horsepower. Use horsepower alone."))
+def both_predictors(cars: pd.DataFrame) -> Any:
+    return sk.lm("litermil ~ viktton + hp", cars)
+
+
+Score = Callable[[Floats, Floats], float]
+
+
+@exercise(
+    hint=N_("Compute SSE from `y - fitted` and SST from `y - y.mean()`. Square before you sum."),
+    why=N_("SSE / SST is the share of the variation that is left, so R² is one minus that."),
+    inputs=[
+        (np.array([1.0, 2.0, 4.0, 9.0]), np.array([0.1, 2.7, 5.3, 7.9])),
+        (np.array([3.0, 1.0, 5.0]), np.array([2.0, 3.0, 4.0])),
+    ],
+)
+def r_squared() -> Score:
+    def r_squared(y: Floats, fitted: Floats) -> float:
+        sse = np.sum((y - fitted) ** 2)
+        sst = np.sum((y - y.mean()) ** 2)
+        return 1 - sse / sst
+
+    return r_squared
+
+
+@r_squared.mistake(N_("That is SSE / SST, the share left unexplained. Subtract it from 1."))
+def unexplained_share() -> Score:
+    return lambda y, fitted: np.sum((y - fitted) ** 2) / np.sum((y - y.mean()) ** 2)
+
+
+@r_squared.mistake(N_("SST measures the spread around the mean. Subtract `y.mean()` first."))
+def not_centred() -> Score:
+    return lambda y, fitted: 1 - np.sum((y - fitted) ** 2) / np.sum(y**2)
+
+
+@exercise(
+    hint=N_("Does the line pass any nearer to the cars when the axis gets a new unit?"),
+    why=N_("The slope gets 1000 times smaller, but the fitted values stay, and so does R²."),
+    choices=["a", "b", "c"],
+)
+def new_unit() -> str:
+    return "b"
+
+
+@new_unit.mistake(N_("One more kilogram adds far less fuel than one more tonne does."))
+def slope_grows() -> str:
+    return "a"
+
+
+@new_unit.mistake(N_("R² is computed from `y` and the fitted values. Do those change?"))
+def r_squared_shrinks() -> str:
+    return "c"

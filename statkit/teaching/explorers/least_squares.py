@@ -1,0 +1,104 @@
+"""Least squares and R², for the first lesson."""
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from statkit.base.language import N_, _
+from statkit.data.datasets import load_dataset
+from statkit.plots.style import BLACK, BLUE, GREY, RED, scatter
+from statkit.teaching.controls import DrawAgain, Slider, Toggle
+from statkit.teaching.explorer import Drawing, controls, explorer
+
+WEIGHTS = np.array([0.5, 2.7])  # the ends of the axis, in tonnes
+
+
+@explorer(N_("Fuel use against weight for 32 cars, with a line and each car's residual."))
+def fit_a_line(figure: Figure) -> Drawing:
+    """Which line has the smallest sum of squared residuals?"""
+    cars = load_dataset("cars")
+    x, y = cars["viktton"].to_numpy(), cars["litermil"].to_numpy()
+    best = np.polyfit(x, y, 1)
+    least = np.sum((y - np.polyval(best, x)) ** 2)
+
+    ax = figure.subplots()
+    scatter(ax, x, y, color=BLACK)
+    ax.set(xlabel=_("Weight (tonnes)"), ylabel=_("Fuel use (litres per 10 km)"))
+    ax.set(xlim=WEIGHTS, ylim=(0, 2.8))
+
+    @controls(
+        intercept=Slider(_("Intercept"), -0.5, 1.5, start=0.9, step=0.02),
+        slope=Slider(_("Slope"), -0.2, 1.4, start=0.2, step=0.02),
+        reveal=Toggle(_("Show the least-squares line")),
+    )
+    def draw(intercept: float, slope: float, reveal: bool) -> str:
+        fitted = intercept + slope * x
+        ax.vlines(x, fitted, y, color=RED, linewidth=1, gid="residuals")
+        ax.plot(WEIGHTS, intercept + slope * WEIGHTS, color=BLUE, gid="line")
+        if reveal:
+            ax.plot(WEIGHTS, np.polyval(best, WEIGHTS), color=BLACK, linestyle="--", gid="best")
+        return _(
+            "SSE of your line: {sse:.3f}. The least possible: {least:.3f}.",
+            sse=np.sum((y - fitted) ** 2),
+            least=least,
+        )
+
+    return draw
+
+
+@explorer(N_("The cars and one extra car, with the least-squares line before and after adding it."))
+def add_a_car(figure: Figure) -> Drawing:
+    """How hard can one observation pull the line?"""
+    cars = load_dataset("cars")
+    x, y = cars["viktton"].to_numpy(), cars["litermil"].to_numpy()
+    before = np.polyfit(x, y, 1)
+    ends = np.array([0.4, 4.1])
+
+    ax = figure.subplots()
+    scatter(ax, x, y)
+    ax.plot(ends, np.polyval(before, ends), "--", color=BLACK, label=_("Without the extra car"))
+    ax.plot([], [], color=BLUE, label=_("With the extra car"))
+    ax.legend(loc="upper left")
+    ax.set(xlabel=_("Weight (tonnes)"), ylabel=_("Fuel use (litres per 10 km)"))
+    ax.set(xlim=ends, ylim=(0, 4))
+
+    @controls(
+        weight=Slider(_("Weight (tonnes)"), 0.5, 4.0, start=3.5, step=0.1),
+        fuel=Slider(_("Fuel use (litres per 10 km)"), 0.2, 3.2, start=1.0, step=0.1),
+    )
+    def draw(weight: float, fuel: float) -> str:
+        after = np.polyfit(np.append(x, weight), np.append(y, fuel), 1)
+        ax.plot(ends, np.polyval(after, ends), color=BLUE, gid="line")
+        ax.plot(weight, fuel, "D", color=RED, markersize=8)
+        return _(
+            "Slope without the extra car: {before:.3f}. With it: {after:.3f}.",
+            before=before[0],
+            after=after[0],
+        )
+
+    return draw
+
+
+@explorer(N_("Simulated points twice: their distances from the mean, and from the fitted line."))
+def explained_variation(figure: Figure) -> Drawing:
+    """What makes R² large or small?"""
+    x = np.linspace(0, 10, 30)
+    left, right = figure.subplots(1, 2, sharex=True, sharey=True)
+    left.set(title=_("Around the mean: SST"), xlabel="x", ylabel="y", ylim=(-14, 20))
+    right.set(title=_("Around the line: SSE"), xlabel="x")
+
+    @controls(
+        slope=Slider(_("True slope"), 0.0, 1.0, start=1.0, step=0.1),
+        noise=Slider(_("Standard deviation of the noise"), 0.2, 4.0, start=2.0, step=0.2),
+        seed=DrawAgain(),
+    )
+    def draw(slope: float, noise: float, seed: int) -> str:
+        y = slope * x + noise * np.random.default_rng(seed).normal(size=len(x))
+        mean, line = np.full_like(x, y.mean()), np.polyval(np.polyfit(x, y, 1), x)
+        for ax, guess, colour in [(left, mean, GREY), (right, line, BLUE)]:
+            ax.vlines(x, guess, y, color=RED, linewidth=1)
+            ax.plot(x, guess, color=colour)
+            scatter(ax, x, y, color=BLACK, markersize=4, zorder=3, gid="points")
+        sst, sse = np.sum((y - mean) ** 2), np.sum((y - line) ** 2)
+        return f"R² = 1 − SSE / SST = 1 − {sse:.1f} / {sst:.1f} = {1 - sse / sst:.3f}"
+
+    return draw

@@ -1,0 +1,58 @@
+"""What a student sees after a check."""
+
+import html
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from statkit.plots.style import GREEN, GREY, RED
+
+Status = Literal["correct", "wrong", "unanswered"]
+_LOOKS = {"correct": ("✓", GREEN), "wrong": ("✗", RED), "unanswered": ("✎", GREY)}
+
+
+@dataclass(frozen=True)
+class Fold:
+    """A fold-out, such as a hint."""
+
+    title: str
+    text: str
+    code: str = ""
+
+
+@dataclass(frozen=True)
+class Feedback:
+    """A verdict and its reason, above the fold-outs. Backticks in the texts mark code."""
+
+    status: Status
+    verdict: str
+    message: str
+    folds: tuple[Fold, ...]
+
+    @property
+    def correct(self) -> bool:
+        return self.status == "correct"
+
+    def __repr__(self) -> str:
+        return f"{self.verdict} {self.message}".strip()
+
+    def _repr_html_(self) -> str:
+        sign, colour = _LOOKS[self.status]
+        return (
+            '<div class="statkit-feedback tex2jax_ignore mathjax_ignore" role="status" '
+            f'style="border-left: 4px solid {colour}; padding: 4px 12px; line-height: 1.6">'
+            f"<div><b>{sign} {_marked_up(self.verdict)}</b> {_marked_up(self.message)}</div>"
+            f"{''.join(map(_folded, self.folds))}</div>"
+        )
+
+
+def _folded(fold: Fold) -> str:
+    code = f"<pre><code>{html.escape(fold.code)}</code></pre>" if fold.code else ""
+    return (
+        f'<details><summary style="cursor: pointer">{_marked_up(fold.title)}</summary>'
+        f"{code}<div>{_marked_up(fold.text)}</div></details>"
+    )
+
+
+def _marked_up(text: str) -> str:
+    return re.sub(r"`([^`]+)`", r"<code>\1</code>", html.escape(text))
