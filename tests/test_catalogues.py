@@ -34,8 +34,7 @@ def extracted(file):
     code = file.read_text(encoding="utf-8")
     # Before Python 3.12, Babel cannot see into an f-string, so its fields are appended as code.
     fields = [node for node in ast.walk(ast.parse(code)) if isinstance(node, ast.FormattedValue)]
-    code += "".join(f"
-{ast.unparse(field.value)}" for field in fields)
+    code += "".join(f"\n{ast.unparse(field.value)}" for field in fields)
     return [found[1] for found in extract("python", io.BytesIO(code.encode()), KEYWORDS)]
 
 
