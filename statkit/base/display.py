@@ -2,8 +2,11 @@
 
 import html
 from dataclasses import dataclass
+from functools import cache
 from numbers import Integral, Real
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from statkit.base.language import N_, _
@@ -27,12 +30,16 @@ HEADINGS = {
     "adj_r_squared": N_("Adjusted R²"),
     "aic": N_("AIC"),
     "cv_rmse": N_("CV RMSE"),
+    "npar_df": N_("Npar df"),
+    "npar_statistic": N_("Npar statistic"),
+    "npar_p_value": N_("Npar p-value"),
     "fold": N_("Fold"),
     "model": N_("Model"),
     "sse": N_("SSE"),
     "mse": N_("MSE"),
     "rmse": N_("RMSE"),
 }
+MOST_ROWS = 60
 # MathJax skips elements of this class, so that a dollar sign in a user's label stays one.
 _NO_MATHS = "tex2jax_ignore mathjax_ignore"
 
@@ -45,7 +52,7 @@ def show_number(value: object) -> str:
     return f"{number:.0f}" if 1e5 <= abs(number) < 1e12 else f"{number:.6g}"
 
 
-def _show_p_value(p: float) -> str:
+def show_p_value(p: float) -> str:
     return "< 2e-16" if p < 2e-16 else f"{p:.4g}"
 
 
@@ -53,32 +60,53 @@ def _heading(name: object) -> object:
     return _(HEADINGS[name]) if name in HEADINGS else name
 
 
+@cache
+def _column_index(names: tuple[str, ...]) -> pd.Index:
+    # Making an Index of text takes pandas longer than a small fit does.
+    return pd.Index(names)
+
+
 class Table(pd.DataFrame):
     """A DataFrame that shows translated headings, above the column names that code uses."""
+
+    @classmethod
+    def of(cls, index: Any, /, **columns: Any) -> "Table":
+        """Make a table of floats."""
+        values = np.array(list(columns.values()), dtype=float).T
+        return cls(values, index, _column_index(tuple(columns)).view(), copy=False)
 
     @property
     def _constructor(self) -> type["Table"]:
         return Table
 
     def __repr__(self) -> str:
-        shown = self._as_text().rename(columns=_heading)
-        with pd.option_context("display.unicode.east_asian_width", True):
-            return shown.to_string(max_rows=60, min_rows=10)
+        return self._text(with_names=True)
 
     def _repr_html_(self) -> str:
-        shown = self._as_text()
-        if any(name in HEADINGS for name in self.columns):
-            names = [name if name in HEADINGS else "" for name in self.columns]
-            shown.columns = pd.MultiIndex.from_arrays([self.columns.map(_heading), names])
-        table = shown.to_html(max_rows=60, border=0, sparsify=False)
+        return self._html(with_names=True)
+
+    def _text(self, with_names: bool) -> str:
+        with pd.option_context("display.unicode.east_asian_width", True):
+            return self._shown(with_names).to_string(max_rows=MOST_ROWS, sparsify=False)
+
+    def _html(self, with_names: bool) -> str:
+        table = self._shown(with_names).to_html(max_rows=MOST_ROWS, border=0, sparsify=False)
         return f'<div class="{_NO_MATHS}">{table}</div>'
 
-    def _as_text(self) -> pd.DataFrame:
-        shown = pd.DataFrame(self).map(show_number, na_action="ignore")
-        if "p_value" in self:
-            shown["p_value"] = self["p_value"].map(_show_p_value, na_action="ignore")
-        shown.index.names = [_heading(name) for name in self.index.names]
-        return shown.astype(object).where(shown.notna(), "")
+    def _shown(self, with_names: bool) -> pd.DataFrame:
+        values = pd.DataFrame(self)
+        if len(values) > MOST_ROWS:  # pandas puts dots for the middle row
+            values = values.iloc[np.r_[: MOST_ROWS // 2 + 1, -MOST_ROWS // 2 : 0]]
+        shown = values.map(show_number, na_action="ignore")
+        for name in {"p_value", "npar_p_value"}.intersection(values.columns):
+            shown[name] = values[name].map(show_p_value, na_action="ignore")
+        shown = shown.astype(object).where(values.notna(), "")
+        shown.index = shown.index.set_names([_heading(name) for name in self.index.names])
+        shown.columns = self.columns.map(_heading)
+        if with_names and any(name in HEADINGS for name in self.columns):
+            names = [name if name in HEADINGS else "" for name in self.columns]
+            shown.columns = pd.MultiIndex.from_arrays([shown.columns, names])
+        return shown
 
 
 @dataclass(frozen=True)
@@ -90,12 +118,20 @@ class Report:
 
     def __repr__(self) -> str:
         return "\n".join(
-            [self.title, *(part if isinstance(part, str) else f"\n{part}\n" for part in self.parts)]
+            [
+                self.title,
+                *(
+                    part if isinstance(part, str) else f"\n{part._text(with_names=False)}\n"
+                    for part in self.parts
+                ),
+            ]
         )
 
     def _repr_html_(self) -> str:
         body = "".join(
-            f"<div>{html.escape(part)}</div>" if isinstance(part, str) else part._repr_html_()
+            f"<div>{html.escape(part)}</div>"
+            if isinstance(part, str)
+            else part._html(with_names=False)
             for part in self.parts
         )
         title = f"<p><b>{html.escape(self.title)}</b></p>"

@@ -3,11 +3,13 @@
 import difflib
 import itertools
 import math
+import reprlib
 import sys
 import warnings
 from collections.abc import Collection, Hashable, Iterable
 from numbers import Real
 from pathlib import Path
+from typing import Any
 
 from statkit.base.language import _
 
@@ -38,12 +40,16 @@ class StatkitWarning(UserWarning):
     """
 
 
-def warn(message: str) -> None:
+class ExtrapolationWarning(StatkitWarning):
+    """A prediction lies outside the training data, which is routine in cross-validation."""
+
+
+def warn(message: str, category: type[Warning] = StatkitWarning) -> None:
     """Warn, pointing at the user's own line."""
     frame, level = sys._getframe(), 1
     while frame.f_back and frame.f_code.co_filename.startswith(_PACKAGE):
         frame, level = frame.f_back, level + 1
-    warnings.warn(message, StatkitWarning, stacklevel=level)
+    warnings.warn(message, category, stacklevel=level)
 
 
 def listed(names: Iterable[object], most: int = 8) -> str:
@@ -76,17 +82,31 @@ def check_choice(argument: str, value: object, choices: Collection[object]) -> N
 
 def check_number(argument: str, value: object, low: float, high: float = math.inf) -> float:
     """Return an argument as a finite number from `low` to `high`, or refuse it."""
-    if isinstance(value, Real) and low <= value <= high and abs(value) <= sys.float_info.max:
-        return float(value)
+    number: Any = value
+    if isinstance(value, Real) and low <= number <= high and abs(number) <= sys.float_info.max:
+        return float(number)
+    if high == math.inf:
+        raise StatkitError(
+            _(
+                "{argument} must be a number of at least {low:g}, not {value}.",
+                argument=argument,
+                low=low,
+                value=_as_written(value),
+            )
+        )
     raise StatkitError(
         _(
             "{argument} must be a number from {low:g} to {high:g}, not {value}.",
             argument=argument,
             low=low,
             high=high,
-            value=value,
+            value=_as_written(value),
         )
     )
+
+
+def _as_written(value: object) -> str:
+    return f"{value:g}" if isinstance(value, float) else reprlib.repr(value)
 
 
 def check_whole(argument: str, value: object, low: int, high: float = math.inf) -> int:

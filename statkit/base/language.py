@@ -52,7 +52,7 @@ def N_(message: str) -> str:
 
 @cache
 def _catalogue(language: str) -> dict[str, str]:
-    translations = {}
+    translations: dict[str, str] = {}
     for path in sorted((LOCALE / language).glob("*.po")):
         from babel.messages.pofile import read_po  # English needs no catalogue, nor Babel
 

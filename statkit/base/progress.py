@@ -1,7 +1,7 @@
 """A progress bar for loops that turn out to be slow."""
 
 import time
-from collections.abc import Collection, Iterator
+from collections.abc import Iterable, Iterator, Sized
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -9,7 +9,7 @@ Item = TypeVar("Item")
 PATIENCE_SECONDS = 3.0
 
 
-def progress(items: Collection[Item]) -> Iterator[Item]:
+def progress(items: Iterable[Item]) -> Iterator[Item]:
     """Yield the items, and show a bar once they have taken more than a few seconds."""
     start = time.monotonic()
     remaining = iter(items)
@@ -18,4 +18,5 @@ def progress(items: Collection[Item]) -> Iterator[Item]:
         if time.monotonic() - start > PATIENCE_SECONDS:
             from tqdm import tqdm  # loaded late: quick loops should not pay for it
 
-            yield from tqdm(remaining, initial=done, total=len(items), leave=False)
+            total = len(items) if isinstance(items, Sized) else None
+            yield from tqdm(remaining, initial=done, total=total, leave=False)

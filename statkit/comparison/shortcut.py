@@ -1,0 +1,68 @@
+"""Cross-validation of a linear model without refitting it.
+
+Let e be the residuals of the fit to all rows, and H its hat matrix. Had a fold F been left
+out, its errors would be exactly (I - H_FF)⁻¹ e_F. For one row that is e_i / (1 - h_i).
+"""
+
+import numpy as np
+
+from statkit.base.threads import one_thread
+from statkit.base.types import Floats, Indices
+from statkit.fitting.fit import Fit
+from statkit.fitting.linear import LinearFit
+from statkit.maths.least_squares import LeastSquares
+
+# If a fold holds all but this share of what is known about a coefficient, it is refitted.
+LEAST_SHARE_LEFT = 1e-4
+MOST_CELLS = 2**24
+
+
+def exact_errors(fit: Fit, fold: Indices) -> Floats:
+    """Return each row's cross-validation error, or NaN where no shortcut is exact."""
+    k = int(fold.max()) + 1
+    if isinstance(fit, LinearFit) and _is_plain_least_squares(fit):
+        residuals = fit._solution.sweep.residuals
+        with one_thread():
+            if k == fit.n:
+                left = 1 - fit._leverages()
+                return residuals / np.where(left > LEAST_SHARE_LEFT, left, np.nan)
+            if k * fit._linear.X.p**2 <= MOST_CELLS:
+                return _fold_errors(fit._linear, residuals, fold, k)
+    return np.full(fit.n, np.nan)
+
+
+def _is_plain_least_squares(fit: LinearFit) -> bool:
+    return (
+        fit.family == "gaussian"
+        and not fit._solution.terms
+        and fit._design.has_fixed_span()
+        and not fit._response.has_learnt
+    )
+
+
+def _fold_errors(linear: LeastSquares, residuals: Floats, fold: Indices, k: int) -> Floats:
+    """With Q = X R⁻¹, leaving out F moves the fit by -Q (I - Q_F'W Q_F)⁻¹ Q_F'W e_F."""
+    rank = len(linear.kept)
+    left, pull = np.tile(np.eye(rank), (k, 1, 1)), np.zeros((k, rank))
+    for rows, block in linear.X:
+        Q = block @ linear.R_inverse
+        WQ = Q if linear.weights is None else Q * linear.weights[rows, None]
+        for number, members in _members(fold[rows]):
+            left[number] -= WQ[members].T @ Q[members]
+            pull[number] += residuals[rows][members] @ WQ[members]
+
+    is_safe = np.linalg.eigvalsh(left)[:, 0] > LEAST_SHARE_LEFT
+    shift = np.full((k, rank), np.nan)
+    shift[is_safe] = np.linalg.solve(left[is_safe], pull[is_safe, :, None])[..., 0]
+    shift = shift @ linear.R_inverse.T
+    errors = residuals.copy()
+    for rows, block in linear.X:
+        errors[rows] += np.einsum("ij,ij->i", block, shift[fold[rows]])
+    return errors
+
+
+def _members(fold: Indices) -> list[tuple[int, Indices]]:
+    """List each fold that occurs, with the positions of its rows."""
+    order = np.argsort(fold.astype(np.min_scalar_type(fold.max())), kind="stable")
+    groups = np.split(order, np.flatnonzero(np.diff(fold[order])) + 1)
+    return [(fold[group[0]], group) for group in groups]

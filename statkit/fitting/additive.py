@@ -1,0 +1,177 @@
+"""Generalised additive models (Seoul, slides 38-50)."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from statkit.base.display import Table
+from statkit.base.errors import StatkitError
+from statkit.base.language import _
+from statkit.base.types import Floats
+from statkit.fitting.linear import LinearFit, find_family
+from statkit.fitting.prediction import Estimate
+from statkit.fitting.recipe import fit_formula
+from statkit.fitting.summary import figures
+from statkit.fitting.term_tests import nonparametric_table, sequential_table
+from statkit.formulas.design import Term, matrix
+from statkit.formulas.evaluate import cannot_compute, warn_of_extrapolation
+from statkit.formulas.variables import Values
+from statkit.maths import backfitting
+from statkit.maths.backfitting import Smoother, SmoothTerm, sum_of_squares
+from statkit.maths.families import BINOMIAL, GAUSSIAN, POISSON
+from statkit.maths.least_squares import LeastSquares
+from statkit.maths.loess import LoessSmoother, lo_smoother
+from statkit.maths.smoothing_spline import SplineSmoother
+
+
+def gam(
+    formula: str, data: Any, family: str = "gaussian", subset: Any = None, weights: Any = None
+) -> "AdditiveFit":
+    """Fit g(μ) = β₀ + f₁(x₁) + ... + f_p(x_p) by backfitting, as `gam` in R's package gam.
+
+    `s(x, df=4)` is a smoothing spline whose smoother has the trace df + 1. `lo(x, span=0.5)` and
+    `lo(a, b, span=0.5)` are local linear regressions. Other terms are as in `lm`. Unlike R's,
+    the fit has standard errors on new data too.
+
+    >>> import statkit as sk
+    >>> fit = gam("wage ~ s(year, 4) + s(age, 5) + education", sk.load_dataset("wage"))
+    >>> round(fit.dispersion, 2), fit.df_residual
+    (1235.69, 2986.0)
+    """
+    return fit_formula(AdditiveFit, formula, data, subset, weights, find_family(family))
+
+
+@dataclass(frozen=True)
+class BackfittingSweep:
+    """The model after `number` sweeps: each term's centred effect, and what is left over."""
+
+    number: int
+    effects: pd.DataFrame
+    residuals: pd.Series
+    rss: float
+    change: float
+
+
+class AdditiveFit(LinearFit):
+    """The result of `gam`. Its coefficients are those of the straight-line part of each term."""
+
+    def _smooth_terms(self, weights: Floats | None) -> list[SmoothTerm]:
+        values = self._design.variables.training
+        self._smooth = self._design.smooth_terms
+        return [
+            SmoothTerm(
+                _make_smoother(term, values, weights),
+                LeastSquares(matrix([term], values, self.n, intercept=True), weights),
+            )
+            for term in self._smooth
+        ]
+
+    @property
+    def method(self) -> str:
+        return {
+            GAUSSIAN: _("Additive model"),
+            BINOMIAL: _("Logistic additive model"),
+            POISSON: _("Poisson additive model"),
+        }[self._recipe.family]
+
+    @property
+    def df(self) -> float:
+        return super().df + sum(term.df for term in self._solution.terms)
+
+    @property
+    def parametric_table(self) -> Table:
+        """R's "Anova for Parametric Effects": each term's straight-line part, in order."""
+        return sequential_table(self._design, self._solution, self.df_residual)
+
+    @property
+    def nonparametric_table(self) -> Table:
+        """R's "Anova for Nonparametric Effects": is each bend needed? F, or else chi-square."""
+        labels = [term.label for term in self._smooth]
+        return nonparametric_table(labels, self._solution, self.dispersion, self._df_of_tests)
+
+    def sweeps(self) -> Iterator[BackfittingSweep]:
+        """Replay the backfitting from straight lines, one sweep at a time, until it settles.
+
+        In a logistic or Poisson model it is the backfitting of the last working response.
+
+        >>> import statkit as sk
+        >>> fit = gam("wage ~ s(year, 4) + s(age, 5)", sk.load_dataset("wage"))
+        >>> *earlier, last = fit.sweeps()
+        >>> bool(np.isclose(last.rss, fit.deviance))
+        True
+        """
+        solution, values = self._solution, self._design.variables.training
+        replay = backfitting.sweeps(solution.linear, solution.terms, solution.z)
+        for number, sweep in enumerate(replay, start=1):
+            effects = {
+                term.label: self._centred(term, values, self.n) @ sweep.coef[term.columns]
+                for term in self._design.terms
+            }
+            for term, bend in zip(self._smooth, sweep.bends, strict=True):
+                effects[term.label] += bend.values
+            yield BackfittingSweep(
+                number,
+                pd.DataFrame(effects, self._rows.index),
+                self._by_row(sweep.residuals, "residuals"),
+                sum_of_squares(sweep.residuals, solution.linear.weights),
+                sweep.change,
+            )
+            if sweep.change < backfitting.TOLERANCE:
+                return
+
+    def _estimate_from(self, values: Values, n: int, with_variance: bool) -> Estimate:
+        estimate = super()._estimate_from(values, n, with_variance)
+        for term in self._smooth:
+            estimate = self._with_bend(estimate, term, values, n)
+        return estimate
+
+    def _effect(self, term: Term, values: Values, n: int) -> Estimate:
+        estimate = super()._effect(term, values, n)
+        return self._with_bend(estimate, term, values, n) if term in self._smooth else estimate
+
+    def _with_bend(self, estimate: Estimate, term: Term, values: Values, n: int) -> Estimate:
+        """Add a term's bend. As in R, its variance is added as if it were independent."""
+        j = self._smooth.index(term)
+        smooth, bend = self._solution.terms[j], self._solution.sweep.bends[j]
+        x = values[term.label].points
+        if isinstance(smooth.smoother, LoessSmoother) and smooth.smoother.is_outside(x).any():
+            warn_of_extrapolation(term.label)
+        lines = matrix([term], values, n, True, smooth.lines.X.origin)
+        eta, variance = estimate
+        if variance is not None:
+            beyond_line = smooth.smoother.variance(x) - smooth.lines.variance(lines)
+            variance = variance + np.maximum(beyond_line, 0)
+        return Estimate(eta + bend.curve(x) - lines @ bend.line, variance)
+
+    def _details(self, full: bool) -> list[str | Table]:
+        parts: list[str | Table] = [_("Anova for parametric effects:"), self.parametric_table]
+        if self._smooth:
+            parts += [_("Anova for nonparametric effects:"), self.nonparametric_table]
+        if full:
+            iterations = self._solution.iterations
+            parts.append(
+                figures({_("Dispersion"): self.dispersion, _("Scoring iterations"): iterations})
+            )
+        return parts
+
+
+def _make_smoother(term: Term, values: Values, weights: Floats | None) -> Smoother:
+    if len(term.variables) > 1:
+        raise StatkitError(
+            _(
+                "'{term}' puts a smoother in an interaction. Use lo(a, b) for two numbers, or a "
+                "basis such as ns(x, df=4) * group.",
+                term=term.label,
+            )
+        )
+    call = values[term.label]
+    try:
+        if call.function == "lo":
+            return lo_smoother(call.points, weights, **call.options)
+        return SplineSmoother(call.points, weights, df=call.options["df"] + 1)
+    except StatkitError as refusal:
+        hint = _("The smoother of s(x, df) has df + 1 degrees of freedom.") * (call.function == "s")
+        raise cannot_compute(term.label, f"{refusal} {hint}".strip()) from None

@@ -1,0 +1,194 @@
+"""Linear and generalised linear models."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from statkit.base.display import Table
+from statkit.base.errors import check_choice, listed, warn
+from statkit.base.language import _
+from statkit.base.types import Floats
+from statkit.fitting.cautions import cautions
+from statkit.fitting.fit import Fit
+from statkit.fitting.prediction import Estimate
+from statkit.fitting.recipe import Recipe, fit_formula
+from statkit.fitting.summary import overall_f_test
+from statkit.formulas.design import Design, Term, matrix
+from statkit.formulas.formula import columns_in
+from statkit.formulas.rows import Rows
+from statkit.formulas.syntax import parse
+from statkit.formulas.variables import Values
+from statkit.maths.backfitting import SmoothTerm
+from statkit.maths.distributions import two_sided_quantile
+from statkit.maths.families import BINOMIAL, FAMILIES, GAUSSIAN, POISSON, Family
+from statkit.maths.least_squares import LeastSquares
+from statkit.maths.row_blocks import RowBlocks
+from statkit.maths.scoring import first_weights, score
+
+
+def lm(formula: str, data: Any, subset: Any = None, weights: Any = None) -> "LinearFit":
+    """Fit y = Xβ + ε by least squares, as R's `lm`: β minimises Σ w_i (y_i - x_i'β)².
+
+    `subset` and `weights` are one value for each row, a column's name, or an expression in the
+    columns such as "age > 30". Rows with a missing value are left out.
+
+    >>> import statkit as sk
+    >>> lm("wage ~ poly(age, 4)", sk.load_dataset("wage")).coef.round(3).tolist()
+    [111.704, 447.068, -478.316, 125.522, -77.911]
+    """
+    return fit_formula(LinearFit, formula, data, subset, weights)
+
+
+def glm(
+    formula: str, data: Any, family: str = "binomial", subset: Any = None, weights: Any = None
+) -> "LinearFit":
+    """Fit g(μ) = Xβ by maximum likelihood, as R's `glm`, whose default family is Gaussian.
+
+    g is log(μ / (1 - μ)) for "binomial", log(μ) for "poisson" and μ for "gaussian". A binomial
+    response is true or false, 0 or 1, two classes, or `cbind(successes, failures)`.
+
+    >>> fit = glm("ill ~ 1", {"ill": ["no", "no", "no", "yes"]})
+    >>> round(float(fit.fitted[0]), 6)
+    0.25
+    """
+    return fit_formula(LinearFit, formula, data, subset, weights, find_family(family))
+
+
+def find_family(name: str) -> Family:
+    check_choice("family", name, FAMILIES)
+    return FAMILIES[name]
+
+
+class LinearFit(Fit):
+    """The result of `lm` and `glm`."""
+
+    def __init__(self, recipe: Recipe, rows: Rows) -> None:
+        super().__init__(recipe, rows)
+        self._design = Design(recipe.formula, rows)
+        y, weights = self._response.y, self._response.weights
+        start = first_weights(recipe.family, y, weights)
+        smooth_terms = self._smooth_terms(start)
+        linear = LeastSquares(self._design.X, start)
+        self._solution = score(linear, smooth_terms, y, weights, recipe.family)
+        self._linear, self._coef = self._solution.linear, self._solution.sweep.coef
+        for message in self._warnings():
+            warn(message)
+
+    def _smooth_terms(self, weights: Floats | None) -> list[SmoothTerm]:
+        self._design.refuse_smoothers()
+        return []
+
+    @property
+    def method(self) -> str:
+        return {
+            GAUSSIAN: _("Linear regression"),
+            BINOMIAL: _("Logistic regression"),
+            POISSON: _("Poisson regression"),
+        }[self._recipe.family]
+
+    @property
+    def df(self) -> float:
+        return float(len(self._linear.kept))
+
+    @property
+    def terms(self) -> dict[str, tuple[str, ...]]:
+        """Each term's label, and the columns that it is computed from."""
+        return {
+            term.label: columns_in((each.node for each in term.variables), self._rows.columns)
+            for term in self._design.terms
+        }
+
+    @property
+    def design_matrix(self) -> pd.DataFrame:
+        """X, with its dummies and basis columns: R's `model.matrix`."""
+        X = self._design.dense(self._design.variables.training, self.n)
+        return pd.DataFrame(X, self._rows.index, self._design.names)
+
+    @property
+    def covariance(self) -> pd.DataFrame:
+        """The covariance matrix of the coefficients, σ²(X'WX)⁻¹: R's `vcov`."""
+        root, names = self._from_zero(self._linear.R_inverse), self._design.names
+        return pd.DataFrame(self.dispersion * root @ root.T, names, names)
+
+    def confint(self, level: float = 0.95) -> Table:
+        """Return estimate ± t·se for each coefficient: R's `confint`, or `confint.default`."""
+        names, estimates = self._coefficients()
+        errors = np.sqrt(self.dispersion * self._coefficient_variances())
+        margin = two_sided_quantile(level, self._df_of_tests) * errors
+        return Table.of(names, lower=estimates - margin, upper=estimates + margin)
+
+    def partial_effect(self, term: str, newdata: Any = None, level: float = 0.95) -> Table:
+        """Return one term's share of η, less its mean, with a band: R's `type = "terms"`.
+
+        `newdata` needs only the columns that this term uses.
+
+        >>> fit = lm("y ~ x + g", {"x": [0, 1, 2, 4], "g": list("abab"), "y": [0, 3, 4, 9]})
+        >>> fit.partial_effect("x", {"x": [1.75, 2.75]})["fit"].round(6).abs().tolist()
+        [0.0, 2.0]
+        """
+        by_label = {each.label: each for each in self._design.terms}
+        label = term if term in by_label else parse(term).text
+        check_choice("term", label, by_label)
+        rows = self._rows_to_predict(newdata, self.terms[label])
+        values = self._design.variables.at(rows, by_label[label].variables)
+        estimate = self._effect(by_label[label], values, len(rows))
+        return self._tabulate(estimate, rows, level=level)
+
+    @property
+    def _eta(self) -> Floats:
+        return self._solution.eta
+
+    def _effect(self, term: Term, values: Values, n: int) -> Estimate:
+        centred = self._centred(term, values, n)
+        variance = centred.squared_lengths(self._linear.R_inverse[term.columns])
+        return Estimate(centred @ self._coef[term.columns], variance)
+
+    def _centred(self, term: Term, values: Values, n: int) -> RowBlocks:
+        X = self._design.X
+        means = (X.origin + X.column_means) * X.intercept
+        return matrix([term], values, n, False, means[term.columns])
+
+    def _estimate(self, rows: Rows, with_variance: bool) -> Estimate:
+        return self._estimate_from(self._design.variables.at(rows), len(rows), with_variance)
+
+    def _estimate_from(self, values: Values, n: int, with_variance: bool) -> Estimate:
+        X = self._design.X
+        if values is not self._design.variables.training:
+            X = self._design.matrix(values, n)
+            self._check_estimable(X)
+        return Estimate(X @ self._coef, self._linear.variance(X) if with_variance else None)
+
+    def _check_estimable(self, X: RowBlocks) -> None:
+        if len(self._linear.kept) < X.p and self._linear.breaks_aliasing(X):
+            warn(
+                _(
+                    "Some rows combine values in a way that the training rows never did, so their "
+                    "predictions depend on the aliased {names}. Do not rely on them.",
+                    names=listed(self.coef.index[self.coef.isna()]),
+                )
+            )
+
+    def _leverages(self) -> Floats:
+        variance = self._estimate(self._rows, with_variance=True).variance
+        assert variance is not None
+        return variance if self._linear.weights is None else self._linear.weights * variance
+
+    def _coefficients(self) -> tuple[list[str], Floats]:
+        return self._design.names, self._from_zero(self._coef)
+
+    def _coefficient_variances(self) -> Floats:
+        return (self._from_zero(self._linear.R_inverse) ** 2).sum(axis=1)
+
+    def _from_zero(self, coef: Floats) -> Floats:
+        """Move the intercept from the design's origin to zero, and blank what is aliased."""
+        moved = np.full_like(coef, np.nan)
+        moved[self._linear.kept] = coef[self._linear.kept]
+        moved[0] -= self._design.X.origin @ coef
+        return moved
+
+    def _details(self, full: bool) -> list[str | Table]:
+        return [self.coef_table, *(overall_f_test(self) if full else [])]
+
+    def _warnings(self) -> list[str]:
+        return cautions(self._design, self._response, self._solution, self.df_residual)

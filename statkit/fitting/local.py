@@ -1,0 +1,132 @@
+"""Local regression as a fitter (Seoul, slides 32-37)."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from statkit.base.display import Table
+from statkit.base.errors import StatkitError, check_choice
+from statkit.base.language import _
+from statkit.base.types import Floats
+from statkit.fitting.prediction import Estimate
+from statkit.fitting.recipe import Recipe, fit_formula
+from statkit.fitting.smoother_fit import SmootherFit
+from statkit.fitting.summary import figures
+from statkit.formulas.evaluate import warn_of_extrapolation
+from statkit.formulas.rows import Rows
+from statkit.maths.families import GAUSSIAN
+from statkit.maths.loess import LoessSmoother, residual_scale, robust_smoother
+
+
+def loess(
+    formula: str,
+    data: Any,
+    span: float = 0.75,
+    degree: int = 2,
+    surface: str = "interpolate",
+    family: str = "gaussian",
+    normalize: bool = True,
+    subset: Any = None,
+    weights: Any = None,
+) -> "LoessFit":
+    """Fit a polynomial to the nearest share `span` of the rows around each x₀, as R's `loess`.
+
+    It minimises Σ K(x_i, x₀) (y_i - β₀ - β₁(x_i - x₀) - ...)², with tricube weights K, and
+    predicts β₀. `surface="direct"` does so at every x₀; "interpolate" at a few, which it joins.
+    `family="symmetric"` resists outliers. Outside the data R gives NA, and this the direct fit.
+
+    >>> import statkit as sk
+    >>> fit = loess("wage ~ age", sk.load_dataset("wage"), span=0.2)
+    >>> round(fit.df, 2), round(fit.trace_sts, 2)
+    (18.15, 16.46)
+    """
+    check_choice("family", family, ("gaussian", "symmetric"))
+    options = {"span": span, "degree": degree, "surface": surface, "normalize": normalize}
+    robust = family == "symmetric"
+    return fit_formula(LoessFit, formula, data, subset, weights, GAUSSIAN, robust=robust, **options)
+
+
+class LoessFit(SmootherFit):
+    """The result of `loess`."""
+
+    def __init__(self, recipe: Recipe, rows: Rows) -> None:
+        super().__init__(recipe, rows)
+        options, y = dict(recipe.options), self._response.y
+        is_robust = options.pop("robust")
+        self._smoother = LoessSmoother(self._x, self._response.weights, **options)
+        self._robust = robust_smoother(self._smoother, y) if is_robust else None
+        self._curve = (self._robust or self._smoother).smooth(y)
+
+    @property
+    def method(self) -> str:
+        return _("Local regression")
+
+    @property
+    def trace_s(self) -> float:
+        """tr S, which is `df`."""
+        return self.df
+
+    @property
+    def trace_sts(self) -> float:
+        """tr S'S, which R's "equivalent number of parameters" approximates."""
+        return self._smoother.trace_sts
+
+    @property
+    def df_residual(self) -> float:
+        """tr (I - S)'(I - S) = n - 2 tr S + tr S'S: R's `one.delta`."""
+        return self._smoother.df_residual
+
+    @cached_property
+    def dispersion(self) -> float:
+        """σ², from residuals in which a robust fit has damped the outliers."""
+        return residual_scale(self._smoother, self._response.y, self._robust) ** 2
+
+    @property
+    def robustness_weights(self) -> pd.Series:
+        """How much of its weight each row kept: below 1 only with `family="symmetric"`."""
+        final = self._robust.weights if self._robust else None
+        return self._by_row(
+            np.ones(self.n) if final is None else final / self._weights, "robustness"
+        )
+
+    def local_weights(self, x0: Any) -> pd.Series:
+        """Return K(x_i, x₀), the weight of each row in the local fit at one point.
+
+        >>> fit = loess("y ~ x", {"x": range(9), "y": [3, 1, 4, 1, 5, 9, 2, 6, 5]}, 0.6, degree=1)
+        >>> fit.local_weights(4).round(2).tolist()
+        [0.0, 0.0, 0.0, 0.67, 1.0, 0.67, 0.0, 0.0, 0.0]
+        """
+        return self._by_row(self._smoother.local_weights(self._one_point(x0)), "weight")
+
+    def local_fit(self, x0: Any, newdata: Any = None) -> pd.Series:
+        """Return the polynomial that is fitted around x₀, at `newdata` or at the rows used."""
+        rows = self._rows_to_predict(newdata, self.predictors)
+        values = self._curve.local_polynomial(self._one_point(x0))(self._points(rows))
+        return self._tabulate(Estimate(values, None), rows)
+
+    def _one_point(self, x0: Any) -> Floats:
+        points = self._points(self._rows_to_predict(x0, self.predictors))
+        if len(points) != 1:
+            raise StatkitError(_("x0 must be one point: a number, or a dict of the predictors."))
+        return points[0]
+
+    @property
+    def _df_of_tests(self) -> float:
+        return self._smoother.df_lookup
+
+    def _estimate(self, rows: Rows, with_variance: bool) -> Estimate:
+        x = self._points(rows)
+        if self._smoother.is_outside(x).any():
+            warn_of_extrapolation(self.formula)
+        return Estimate(self._curve(x), self._smoother.variance(x) if with_variance else None)
+
+    def _details(self, full: bool) -> list[str | Table]:
+        options = self._recipe.options
+        return [
+            figures({_("Span"): options["span"], _("Degree"): options["degree"]}),
+            figures(
+                {_("Effective degrees of freedom") + ", tr S": self.df, "tr S'S": self.trace_sts}
+            ),
+        ]

@@ -1,0 +1,103 @@
+"""The smoothing spline as a fitter (Seoul, slides 26-31)."""
+
+from typing import Any
+
+from statkit.base.display import Table
+from statkit.base.errors import StatkitError, check_choice
+from statkit.base.language import _
+from statkit.base.types import Floats
+from statkit.fitting.prediction import Estimate
+from statkit.fitting.recipe import Recipe, fit_formula
+from statkit.fitting.smoother_fit import SmootherFit
+from statkit.fitting.summary import figures
+from statkit.formulas.rows import Rows
+from statkit.maths import spline_choice
+from statkit.maths.bases.basis import as_numbers
+from statkit.maths.families import GAUSSIAN
+from statkit.maths.smoothing_spline import SplineSmoother
+
+
+def smooth_spline(
+    formula: str,
+    data: Any,
+    df: float | None = None,
+    lam: float | None = None,
+    cv: str | bool = "gcv",
+    all_knots: bool = False,
+    subset: Any = None,
+    weights: Any = None,
+) -> "SplineFit":
+    """Find the g that minimises Σ w_i (y_i - g(x_i))² + λ ∫ g''(x)² dx, as R's `smooth.spline`.
+
+    Give the smoothness as `df`, the trace of S, or as `lam`, on R's scale where x runs from 0
+    to 1. Otherwise `cv` chooses it: "gcv", "loo" (leave out one row), or "grouped" (leave out
+    one distinct x), which is R's `cv=TRUE`. Unlike R's, the fit meets `df` exactly.
+
+    >>> import statkit as sk
+    >>> round(smooth_spline("wage ~ age", sk.load_dataset("wage"), cv=True).df, 1)
+    6.8
+    """
+    rule = {True: "grouped", False: "gcv"}[cv] if isinstance(cv, bool) else cv
+    check_choice("cv", rule, spline_choice.RULES)
+    check_choice("all_knots", all_knots, (True, False))
+    options = {"df": df, "lam": lam, "rule": rule, "all_knots": all_knots}
+    return fit_formula(SplineFit, formula, data, subset, weights, GAUSSIAN, **options)
+
+
+class SplineFit(SmootherFit):
+    """The result of `smooth_spline`. Its standard errors are the Bayesian ones, σ√(S_ii / w_i)."""
+
+    def __init__(self, recipe: Recipe, rows: Rows) -> None:
+        super().__init__(recipe, rows)
+        if self._x.shape[1] > 1:
+            raise StatkitError(
+                _('smooth_spline takes one predictor. For several, use gam("y ~ s(a) + s(b)").')
+            )
+        x, y, weights = self._x[:, 0], self._response.y, self._response.weights
+        df, lam, self._rule, all_knots = recipe.options.values()
+        if df is None and lam is None:
+            self._smoother = spline_choice.choose_smoother(x, y, weights, self._rule, all_knots)
+        else:
+            self._smoother = SplineSmoother(x, weights, df=df, lam=lam, all_knots=all_knots)
+        self._curve = self._smoother.smooth(y)
+
+    @property
+    def method(self) -> str:
+        return _("Smoothing spline")
+
+    @property
+    def lam(self) -> float:
+        """λ, on R's scale."""
+        return float(self._smoother.lam)
+
+    @property
+    def knots(self) -> Floats:
+        """The distinct x or, from 50 of them on, R's choice among them."""
+        return self._smoother.knots.copy()
+
+    @property
+    def cv_score(self) -> float:
+        """The cross-validation rule's mean squared error at this λ."""
+        return spline_choice.cv_score(self._smoother, self._response.y, self._rule)
+
+    def cv_curve(self, cv: str | None = None) -> Table:
+        """Return `lam`, `df` and the `score` of a rule, from a near line to a rough curve."""
+        curve = spline_choice.cv_curve(self._smoother, self._response.y, cv or self._rule)
+        return Table.of(None, **curve._asdict())
+
+    def derivative(self, x: Any, order: int = 1) -> Floats:
+        """Return the first, second or third derivative of the curve at some x."""
+        return self._curve(as_numbers(x), order)
+
+    def _estimate(self, rows: Rows, with_variance: bool) -> Estimate:
+        x = self._points(rows)[:, 0]
+        return Estimate(self._curve(x), self._smoother.variance(x) if with_variance else None)
+
+    def _details(self, full: bool) -> list[str | Table]:
+        lines: list[str | Table] = [
+            figures({_("Effective degrees of freedom"): self.df, "λ": self.lam})
+        ]
+        if full:
+            score = _("Cross-validation score ({rule})", rule=self._rule)
+            lines.append(figures({_("Knots"): len(self.knots), score: self.cv_score}))
+        return lines

@@ -1,0 +1,87 @@
+"""What a fit shows of itself: a short report, or R's whole summary."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from statkit.base.display import Report, Table, show_number, show_p_value
+from statkit.base.language import _
+from statkit.maths.distributions import deviance_test
+
+if TYPE_CHECKING:
+    from statkit.fitting.fit import Fit
+
+
+def report(fit: "Fit", full: bool) -> Report:
+    parts: list[str | Table] = [*_rows_used(fit)]
+    if len(classes := fit._response.classes) == 2:
+        parts.append(
+            _(
+                "The model gives the probability that {response} is '{modelled}', not '{other}'.",
+                response=fit._response.label,
+                modelled=classes[1],
+                other=classes[0],
+            )
+        )
+    parts += fit._details(full)
+    if full:
+        quartiles = np.quantile(fit.deviance_residuals, [0, 0.25, 0.5, 0.75, 1])
+        name = _("Residuals") if fit.family == "gaussian" else _("Deviance residuals")
+        parts.append(
+            _(
+                "{name} (minimum, quartiles, maximum): {values}",
+                name=name,
+                values=", ".join(f"{value:.4g}" for value in quartiles),
+            )
+        )
+    parts += _goodness_of_fit(fit, full)
+    return Report(f"{fit.method}: {fit.formula}", (*parts, *fit._warnings()))
+
+
+def _rows_used(fit: "Fit") -> list[str]:
+    lines = [_("Rows used: {n}", n=fit.n)]
+    if fit.n_dropped:
+        lines.append(_("Rows dropped for a missing value: {n}", n=fit.n_dropped))
+    if fit._rows.weightless:
+        lines.append(_("Rows dropped for a weight of zero: {n}", n=fit._rows.weightless))
+    return lines
+
+
+def _goodness_of_fit(fit: "Fit", full: bool) -> list[str]:
+    gaussian = fit.family == "gaussian"
+    lines = []
+    if gaussian:
+        lines.append(on_df(_("Residual standard error"), fit.sigma, fit.df_residual))
+        lines.append(figures({"R²": fit.r_squared, _("Adjusted R²"): fit.adj_r_squared}))
+    if full:
+        lines.append(on_df(_("Null deviance"), fit.null_deviance, fit._df_null))
+    if full or not gaussian:
+        lines.append(on_df(_("Residual deviance"), fit.deviance, fit.df_residual))
+        lines.append(f"AIC: {fit.aic:.2f}")
+    return lines
+
+
+def overall_f_test(fit: "Fit") -> list[str]:
+    """Test the model against the intercept alone."""
+    df = fit._df_null - fit.df_residual
+    if fit.family != "gaussian" or not df:
+        return []
+    f, p = deviance_test(fit.null_deviance - fit.deviance, df, fit.dispersion, fit.df_residual)
+    line = _(
+        "F-statistic: {f} on {df:g} and {df_residual:.0f} degrees of freedom, p-value: {p}",
+        f=show_number(float(f)),
+        df=df,
+        df_residual=fit.df_residual,
+        p=show_p_value(float(p)),
+    )
+    return [line]
+
+
+def on_df(name: str, value: float, df: float) -> str:
+    return _(
+        "{name}: {value} on {df:.7g} degrees of freedom", name=name, value=show_number(value), df=df
+    )
+
+
+def figures(values: dict[str, float]) -> str:
+    return ", ".join(f"{name}: {show_number(value)}" for name, value in values.items())

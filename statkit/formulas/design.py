@@ -1,0 +1,169 @@
+"""The design matrix: each term learns its columns from the training rows, then fills any rows."""
+
+import itertools
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+
+from statkit.base.errors import StatkitError
+from statkit.base.language import _
+from statkit.base.limits import MAX_DESIGN_COLUMNS
+from statkit.base.types import Floats
+from statkit.formulas.formula import Formula
+from statkit.formulas.functions import Smooth
+from statkit.formulas.rows import Rows
+from statkit.formulas.variables import Values, Variable, Variables
+from statkit.maths.row_blocks import RowBlocks
+
+INTERCEPT = "(Intercept)"
+
+
+@dataclass(frozen=True)
+class Term:
+    """One variable's columns, or the products of several variables' columns."""
+
+    variables: tuple[Variable, ...]
+    # For each variable, whether the model has the rest of this term without it. A factor then
+    # needs no column for its reference level: that would be the dummy trap.
+    has_margin: tuple[bool, ...]
+    start: int
+
+    @property
+    def label(self) -> str:
+        return ":".join(variable.label for variable in self.variables)
+
+    @cached_property
+    def width(self) -> int:
+        return math.prod(map(len, self._names_by_variable()))
+
+    @property
+    def columns(self) -> slice:
+        return slice(self.start, self.start + self.width)
+
+    def names(self) -> list[str]:
+        combinations = itertools.product(*reversed(self._names_by_variable()))
+        return [":".join(reversed(names)) for names in combinations]
+
+    def evaluate(self, values: Values, rows: Any) -> Floats:
+        product, *others = (
+            variable.columns(values[variable.label], rows, has_margin)
+            for variable, has_margin in zip(self.variables, self.has_margin, strict=True)
+        )
+        for other in others:
+            product = np.hstack([product * column[:, None] for column in other.T])
+        return product
+
+    def _names_by_variable(self) -> list[tuple[str, ...]]:
+        return list(map(Variable.names, self.variables, self.has_margin))
+
+
+class Design:
+    """A formula whose terms have learnt their knots and levels."""
+
+    def __init__(self, formula: Formula, rows: Rows) -> None:
+        self.formula = formula
+        self.variables = Variables([node for term in formula.terms for node in term], rows)
+        self.terms = _code_terms(formula, self.variables)
+        _check_width(self.terms, len(rows))
+        self.names = [INTERCEPT] * formula.intercept
+        for term in self.terms:
+            self.names += term.names()
+        self.X = matrix(self.terms, self.variables.training, len(rows), formula.intercept)
+
+    def matrix(self, values: Values, n: int) -> RowBlocks:
+        """Return the design matrix of other rows."""
+        return matrix(self.terms, values, n, self.formula.intercept, self.X.origin)
+
+    def dense(self, values: Values, n: int) -> Floats:
+        """Return the design matrix of any rows as one plain array."""
+        return _block(self.terms, values, n, self.formula.intercept, slice(None))
+
+    @property
+    def smooth_terms(self) -> list[Term]:
+        values = self.variables.training
+        return [
+            term
+            for term in self.terms
+            if any(isinstance(values[variable.label], Smooth) for variable in term.variables)
+        ]
+
+    def refuse_smoothers(self) -> None:
+        if self.smooth_terms:
+            raise StatkitError(
+                _(
+                    "'{term}' is a smoother, which only gam can fit. Use gam, or a basis such as "
+                    "ns(x, df=4).",
+                    term=self.smooth_terms[0].label,
+                )
+            )
+
+    def has_fixed_span(self) -> bool:
+        """Tell whether any part of the rows would have led to the same set of possible fits."""
+        return all(
+            self.variables.is_fixed(variable, has_margin)
+            for term in self.terms
+            for variable, has_margin in zip(term.variables, term.has_margin, strict=True)
+        )
+
+
+def matrix(
+    terms: Sequence[Term], values: Values, n: int, intercept: bool, origin: Floats | None = None
+) -> RowBlocks:
+    """Put the columns of some terms side by side."""
+    return RowBlocks(partial(_block, terms, values, n, intercept), n, intercept, origin)
+
+
+def _block(terms: Sequence[Term], values: Values, n: int, intercept: bool, rows: slice) -> Floats:
+    ends = list(itertools.accumulate((term.width for term in terms), initial=int(intercept)))
+    block = np.empty((len(range(n)[rows]), ends[-1]), order="F")
+    block[:, : ends[0]] = 1
+    for term, (start, end) in zip(terms, itertools.pairwise(ends), strict=True):
+        block[:, start:end] = term.evaluate(values, rows)
+    return block
+
+
+def _code_terms(formula: Formula, variables: Variables) -> list[Term]:
+    """Decide, by R's rule, which factors leave out their reference level."""
+    terms: list[Term] = []
+    earlier: list[set[str]] = []
+    has_constant = formula.intercept
+    for nodes in formula.terms:
+        members = tuple(variables[node.text] for node in nodes)
+        labels = {variable.label for variable in members}
+        has_margin = []
+        for variable in members:
+            rest = labels - {variable.label}
+            has_margin.append(any(rest <= term for term in earlier) if rest else has_constant)
+            if variable.levels and not has_constant:
+                # Without an intercept, the first factor keeps every level and stands in for it.
+                has_margin[-1], has_constant = False, True
+        start = terms[-1].columns.stop if terms else int(formula.intercept)
+        terms.append(Term(members, tuple(has_margin), start))
+        earlier.append(labels)
+    return terms
+
+
+def _check_width(terms: list[Term], n: int) -> None:
+    width = terms[-1].columns.stop if terms else 1
+    if width <= min(n, MAX_DESIGN_COLUMNS):
+        return
+    widest = max(terms, key=lambda term: term.width)
+    cause = (
+        _("The model has {width} coefficients, but there are only {n} rows.", width=width, n=n)
+        if width > n
+        else _(
+            "The model has {width} coefficients, and the limit is {limit}.",
+            width=width,
+            limit=MAX_DESIGN_COLUMNS,
+        )
+    )
+    remedy = _(
+        "Use fewer or simpler terms. The largest is '{term}', with {count}.",
+        term=widest.label,
+        count=widest.width,
+    )
+    raise StatkitError(f"{cause} {remedy}")

@@ -1,0 +1,173 @@
+"""The algebra of terms: `a * b` is `a + b + a:b`, and so on."""
+
+import itertools
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+
+from statkit.base.errors import StatkitError, suggestion
+from statkit.base.language import _
+from statkit.base.limits import MAX_DESIGN_COLUMNS
+from statkit.formulas.syntax import Call, Chain, Constant, Name, Node, Prefix, column_name
+
+# Names that stand for a number unless the data have such a column.
+CONSTANTS = {"T": True, "F": False, "pi": 3.141592653589793, "Inf": float("inf")}
+
+Term = tuple[Node, ...]  # one variable, or the variables of an interaction
+
+
+@dataclass(frozen=True)
+class Formula:
+    text: str
+    response: Node
+    terms: tuple[Term, ...]  # in R's order: single variables, then pairs, and so on
+    intercept: bool
+    predictors: tuple[str, ...]  # the columns that the terms are computed from
+    columns: tuple[str, ...]  # those and the response's
+
+
+def read_formula(tree: Node, columns: Collection[str], beside: Sequence[str] = ()) -> Formula:
+    """Expand a formula into its terms, for data with these columns.
+
+    `beside` names predictors that the model uses outside the formula.
+    """
+    if not (isinstance(tree, Chain) and tree.operators == ("~",)):
+        raise StatkitError(_('A formula needs a ~ after the response, as in "y ~ x".'))
+    response, right = tree.children
+    response_columns = columns_in([response], columns)
+
+    expander = _Expander([name for name in columns if name not in (*response_columns, *beside)])
+    sets = sorted(expander.expand(right), key=len)
+    terms = tuple(tuple(expander.variables[i] for i in sorted(term)) for term in sets)
+    if any(variable.text == response.text for term in terms for variable in term):
+        raise StatkitError(
+            _("'{name}' is the response. Remove it from the right of ~.", name=response.text)
+        )
+    if not terms and not expander.intercept:
+        raise StatkitError(_("The model has no terms and no intercept. Add one of them."))
+    predictors = columns_in(itertools.chain(*terms, map(column_name, beside)), columns)
+    used = tuple(dict.fromkeys(response_columns + predictors))
+    return Formula(tree.text, response, terms, expander.intercept, predictors, used)
+
+
+def columns_in(nodes: Iterable[Node], columns: Collection[str]) -> tuple[str, ...]:
+    """Return the columns that some expressions name, each of which must exist."""
+    names = (part.name for node in nodes for part in node.walk() if isinstance(part, Name))
+    used = tuple(name for name in dict.fromkeys(names) if name in columns or name not in CONSTANTS)
+    check_columns(used, columns)
+    return used
+
+
+def check_columns(names: Iterable[str], columns: Collection[str]) -> None:
+    for name in names:
+        if name not in columns:
+            raise StatkitError(
+                _(
+                    "The data have no column '{name}'. {suggestion}",
+                    name=name,
+                    suggestion=suggestion(name, columns),
+                )
+            )
+
+
+_Terms = list[frozenset[int]]  # each variable goes by the order of its first appearance
+
+
+class _Expander:
+    def __init__(self, other_columns: list[str]) -> None:
+        self.other_columns = other_columns
+        self.intercept = True
+        self.variables: list[Node] = []
+        self._numbers: dict[str, int] = {}
+
+    def expand(self, node: Node) -> _Terms:
+        match node:
+            case Name(text="."):
+                return _distinct(self._variable(column_name(name)) for name in self.other_columns)
+            case Name() | Call():
+                return [self._variable(node)]
+            case Constant(text="0" | "1") | Prefix(operator="+" | "-"):
+                return self._add([], "+", node)
+            case Prefix(operator="("):
+                return self.expand(node.children[0])
+            case Chain(operators=("+" | "-", *_)):
+                terms: _Terms = []
+                for sign, child in zip(("+", *node.operators), node.children, strict=True):
+                    terms = self._add(terms, sign, child)
+                return terms
+            case Chain(operators=("*" | ":" as operator, *_)) if "/" not in node.operators:
+                return self._interact(node, keep_margins=operator == "*")
+            case Chain(operators=("^",), children=(base, Constant(value=float(power)))):
+                terms = self.expand(base)
+                if len(terms) > 1 and power.is_integer() and power >= 1:
+                    return _power(terms, int(power))
+        raise _needs_i(node.text)
+
+    def _variable(self, node: Node) -> frozenset[int]:
+        if node.text not in self._numbers:
+            self._numbers[node.text] = len(self.variables)
+            self.variables.append(node)
+        return frozenset([self._numbers[node.text]])
+
+    def _add(self, terms: _Terms, sign: str, node: Node) -> _Terms:
+        if isinstance(node, Prefix) and node.operator in ("+", "-"):
+            return self._add(terms, "+" if sign == node.operator else "-", node.children[0])
+        if node.text in ("0", "1"):
+            self.intercept = (node.text == "1") == (sign == "+")
+            return terms
+        others = self.expand(node)
+        if sign == "+":
+            return _distinct(terms + others)
+        if set(terms).isdisjoint(others):
+            raise StatkitError(
+                _(
+                    "'- {term}' removes a term that is not in the model. Check the name, or "
+                    "write I(a - b) for a difference.",
+                    term=node.text,
+                )
+            )
+        removed = set(others)
+        return [term for term in terms if term not in removed]
+
+    def _interact(self, node: Node, keep_margins: bool) -> _Terms:
+        terms, *factors = (self.expand(child) for child in node.children)
+        for others in factors:
+            if not terms or not others or (len(terms) == 1 and terms == others):
+                raise _needs_i(node.text)
+            products = _products(terms, others)
+            terms = _distinct(terms + others + products) if keep_margins else products
+        return terms
+
+
+def _power(terms: _Terms, power: int) -> _Terms:
+    result = terms
+    for _step in range(min(power, len(terms)) - 1):
+        result = _products(terms, result)
+    return result
+
+
+def _products(left: _Terms, right: _Terms) -> _Terms:
+    return _distinct(a | b for a in left for b in right)
+
+
+def _distinct(terms: Iterable[frozenset[int]]) -> _Terms:
+    found: dict[frozenset[int], None] = {}
+    for term in terms:
+        found[term] = None
+        if len(found) > MAX_DESIGN_COLUMNS:
+            raise StatkitError(
+                _(
+                    "The formula has more than {limit} terms. Use fewer variables or interactions.",
+                    limit=MAX_DESIGN_COLUMNS,
+                )
+            )
+    return list(found)
+
+
+def _needs_i(text: str) -> StatkitError:
+    return StatkitError(
+        _(
+            "In a formula, '{text}' is not arithmetic: +, * and ^ combine terms. "
+            "To compute it, write I({text}).",
+            text=text,
+        )
+    )

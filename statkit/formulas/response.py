@@ -1,0 +1,127 @@
+"""The left side of a formula, as the numbers that a family models."""
+
+from typing import Any
+
+import numpy as np
+
+from statkit.base.errors import StatkitError, listed, warn
+from statkit.base.language import _
+from statkit.base.types import Floats
+from statkit.formulas.evaluate import Evaluator
+from statkit.formulas.factors import TRUTH_LEVELS, Factor, as_factor, with_known_levels
+from statkit.formulas.functions import numbers
+from statkit.formulas.rows import Rows
+from statkit.formulas.syntax import Node
+from statkit.maths.families import BINOMIAL, POISSON, Family
+
+
+class Response:
+    """`y` and its `weights`. Of two `classes`, a binomial model is about the second."""
+
+    def __init__(self, node: Node, rows: Rows, family: Family) -> None:
+        self._node, self.label, self.family = node, node.text, family
+        evaluator = Evaluator(rows.columns)
+        value = evaluator.column(node, len(rows))
+        self._learnt = evaluator.learnt
+        self.classes = self._find_classes(value)
+        self.y, trials = self._as_numbers(value)
+        self.weights = rows.weights
+        if trials is not None:
+            self.weights = trials if rows.weights is None else trials * rows.weights
+        self._check_values()
+
+    @property
+    def has_learnt(self) -> bool:
+        """Whether y depends on which rows were used, as scale(y) does."""
+        return bool(self._learnt)
+
+    def evaluate(self, rows: Rows) -> Floats:
+        """Return y in other rows."""
+        value = Evaluator(rows.columns, self._learnt).column(self._node, len(rows))
+        return self._as_numbers(value)[0]
+
+    def _find_classes(self, value: Any) -> tuple[str, ...]:
+        if self.family is not BINOMIAL or not isinstance(value, Factor):
+            is_truth = self.family is BINOMIAL and getattr(value, "dtype", None) == np.dtype(bool)
+            return TRUTH_LEVELS if is_truth else ()
+        classes = value.levels_present()
+        if len(classes) != 2:
+            raise StatkitError(
+                _(
+                    "A binomial response needs exactly two classes, but '{label}' has {classes}. "
+                    "Model one class against the rest, as in {example}.",
+                    label=self.label,
+                    classes=listed(classes),
+                    example=f'I({self.label} == "{classes[-1]}")',
+                )
+            )
+        return classes
+
+    def _as_numbers(self, value: Any) -> tuple[Floats, Floats | None]:
+        """Return y, and the number of trials behind it if the response counts them."""
+        if self.classes:
+            factor = with_known_levels(self.label, as_factor(value), self.classes)
+            return factor.codes.astype(float), None
+        if isinstance(value, Factor):
+            raise StatkitError(
+                _(
+                    "The response '{label}' holds categories, not numbers. For two classes, use "
+                    'glm with family="binomial".',
+                    label=self.label,
+                )
+            )
+        y = numbers(value)
+        if y.ndim == 1 or y.shape[1] == 1:
+            return y.ravel(), None
+        trials = y.sum(axis=1)
+        if self.family is BINOMIAL and y.shape[1] == 2 and (y >= 0).all() and trials.all():
+            return y[:, 0] / trials, trials
+        raise StatkitError(
+            _(
+                "The response '{label}' must be one column or, in a binomial model, "
+                "cbind(successes, failures) with at least one trial in each row.",
+                label=self.label,
+            )
+        )
+
+    def _check_values(self) -> None:
+        low, high = self.y.min(), self.y.max()
+        if self.family is BINOMIAL and (low < 0 or high > 1):
+            raise StatkitError(
+                _(
+                    "A binomial response lies between 0 and 1, but '{label}' runs from {low:g} to "
+                    "{high:g}. Make it true or false, as in I({label} > {low:g}).",
+                    label=self.label,
+                    low=low,
+                    high=high,
+                )
+            )
+        if self.family is POISSON and low < 0:
+            raise StatkitError(
+                _(
+                    "A Poisson response is a count, but '{label}' has negative values. Use "
+                    'family="gaussian".',
+                    label=self.label,
+                )
+            )
+        if max(-low, high) > 1e150:
+            raise StatkitError(_("Some values are too large to square. Use a larger unit."))
+        if low == high:
+            warn(
+                _(
+                    "The response '{label}' is the same in every row, so there is nothing to "
+                    "explain. Check the data and the subset.",
+                    label=self.label,
+                )
+            )
+        if self.family in (BINOMIAL, POISSON) and not self.classes:
+            trials = self.weights if self.family is BINOMIAL else None
+            counts = self.y if trials is None else self.y * trials
+            if np.abs(counts - counts.round()).max() > 1e-3:
+                warn(
+                    _(
+                        "'{label}' does not give whole counts, so tests and the AIC may mislead. "
+                        "For shares, give the number of trials as weights.",
+                        label=self.label,
+                    )
+                )

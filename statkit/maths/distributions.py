@@ -1,0 +1,38 @@
+"""Tail probabilities and quantiles for tests and intervals.
+
+Infinite degrees of freedom stand for a known dispersion: t becomes normal and F chi-square.
+SciPy is imported on first use, which keeps `import statkit` quick.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from statkit.base.errors import StatkitError
+from statkit.base.language import _
+
+
+def two_sided_p(statistic: Any, df: float) -> Any:
+    from scipy.special import ndtr, stdtr
+
+    return 2 * (ndtr(-np.abs(statistic)) if df == np.inf else stdtr(df, -np.abs(statistic)))
+
+
+def two_sided_quantile(level: float, df: float) -> float:
+    from scipy.special import ndtri, stdtrit
+
+    if not (isinstance(level, float | np.floating) and 0 < level < 1):
+        raise StatkitError(_("level must lie between 0 and 1. For 95%, write level=0.95."))
+    tail = (1 + level) / 2
+    return float(ndtri(tail) if df == np.inf else stdtrit(df, tail))
+
+
+def deviance_test(change: Any, df: Any, dispersion: float, df_residual: float) -> tuple[Any, Any]:
+    """Return the F or chi-square statistic for a fall in deviance, and its p-value."""
+    from scipy.special import chdtrc, fdtrc
+
+    with np.errstate(divide="ignore", invalid="ignore"):
+        chi_square = np.where(np.asarray(df) > 1e-6, np.divide(change, dispersion), np.nan)
+        if df_residual == np.inf:
+            return chi_square, chdtrc(df, chi_square)
+        return chi_square / df, fdtrc(df, df_residual, chi_square / df)
