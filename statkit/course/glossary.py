@@ -11,6 +11,7 @@ from statkit.course import prose
 from statkit.course.source import read_text
 from statkit.course.speaking import speaking
 
+_ENGLISH_ENDING = "(?:ations?|t?ing|t?ed|ies|es|[sey])"
 _SWEDISH_ENDING = r"(?:[aeo]?r(?:na)?|e?[nt]|na|[ae])?s?"
 # A Korean term ends at a space or a sign, or where a particle or a form of 이다 or 하다 begins.
 _PARTICLE = "[은는이가을를의에와과도로으만보처부까마들인일입임였라란나하한할합해했되된될됩]"
@@ -101,9 +102,9 @@ class Glosser:
 
 
 def _mentions(text: str, english: str) -> bool:
-    stems = [re.sub(r"(?<=\w{3})(ing|ed|[sey])$", "", word) for word in re.split("[ -]", english)]
-    pattern = r"\b" + r"\w*[\s*-]+".join(map(re.escape, stems))
-    return re.search(pattern, text, re.IGNORECASE) is not None
+    stems = [re.sub(rf"(?<=\w{{3}}){_ENGLISH_ENDING}$", "", w) for w in re.split("[ -]", english)]
+    pattern = r"[\s*-]+".join(f"{re.escape(stem)}{_ENGLISH_ENDING}?" for stem in stems)
+    return re.search(rf"\b{pattern}\b", text, re.IGNORECASE) is not None
 
 
 def _inflected(name: str, language: str) -> str:

@@ -13,7 +13,7 @@ from statkit.base.language import _
 
 # In a translation: <!-- key digest -->, where the digest is absent until it has been stamped.
 MARK = re.compile(r"^<!-- *([a-z0-9][\w-]*)(?: +([0-9a-f]{8}))? *--> *$", re.MULTILINE)
-_KEY = re.compile(r"[a-z0-9][a-z0-9_-]{0,55}")
+_KEY = re.compile(r"(?!.*--)[a-z0-9][a-z0-9_-]{0,55}")
 
 
 @dataclass(frozen=True)
@@ -98,7 +98,7 @@ def read_source(path: Path) -> Source:
         above, count = (key, 0) if key else (above, count + 1)
         cell.id = key or f"{above}--{count}"
         cell.source = cell.source.strip("\n")
-    _refuse_repeats(path, [cell.id for cell in cells])
+    _refuse_repeats(path, [cell.id for cell in cells if "--" not in cell.id])
     return Source(path, cells)
 
 

@@ -1,0 +1,172 @@
+import shutil
+import subprocess
+import sys
+
+import nbformat
+import pytest
+
+from statkit import StatkitError
+from statkit.course import build as building
+from statkit.course.build import build, stale_files
+from statkit.course.cli import main
+from statkit.course.outputs import tidy_outputs
+from statkit.course.slidemap import read_lectures, slide_places
+from statkit.course.slides import mark_slides, too_tall
+from statkit.course.source import lesson_paths, read_source
+from tests.course.small_course import LECTURES, ROOT, edit, write_course
+
+RICH_CELL = """
+# %%
+import warnings
+import ipywidgets
+
+warnings.warn("take care")
+bundle = ipywidgets.IntSlider()._repr_mimebundle_() | {"image/png": "AAAA"}
+display(bundle, metadata={"image/png": {"alt": "A line"}}, raw=True)
+"""
+
+
+@pytest.fixture(scope="module")
+def built_once(tmp_path_factory):
+    root = tmp_path_factory.mktemp("course")
+    edit(write_course(root) / "lesson.py", 'print("# kept")\n', 'print("# kept")\n' + RICH_CELL)
+    build(root / "lectures", [], ["en", "sv", "ko"])
+    return root
+
+
+@pytest.fixture
+def course(built_once, tmp_path, monkeypatch):
+    root = shutil.copytree(built_once, tmp_path / "course")
+    monkeypatch.chdir(root)
+    return root
+
+
+def test_numbers_are_those_at_that_point_of_the_lesson(course):
+    notebook = nbformat.read(course / "notebooks/sv/01-knots.ipynb", 4)
+    text = next(cell.source for cell in notebook.cells if cell.id == "share")
+    assert r"$\frac{0.33}{1} = \text{andel}$" in text and r"$\frac{0.33}{1} = \text{share}$" in text
+    assert [c.execution_count for c in notebook.cells if c.cell_type == "code"] == [1, 2, 3]
+
+
+def test_outputs_keep_the_picture_but_no_widget_or_path(course):
+    path = course / "notebooks/en/01-knots.ipynb"
+    warning, picture = nbformat.read(path, 4).cells[-2].outputs
+    assert warning.text.startswith("UserWarning: take care")
+    assert picture.data["image/png"] == "AAAA" and picture.metadata["image/png"].alt == "A line"
+    assert "vnd.jupyter.widget" not in path.read_text(encoding="utf-8")
+
+
+def test_strict_nbval_accepts_the_result(course):
+    options = ["--nbval", "--nbval-current-env", "--nbval-sanitize-with", ROOT / "tests/nbval.cfg"]
+    command = [sys.executable, "-m", "pytest", *options, "notebooks/ko"]
+    assert "3 passed" in subprocess.run(command, capture_output=True, text=True).stdout
+
+
+def test_rebuilding_changes_no_byte(course):
+    path = course / "notebooks/ko/01-knots.ipynb"
+    before = path.read_bytes()
+    path.unlink()
+    assert main(["build", "01", "--lang", "ko"]) == 0
+    assert path.read_bytes() == before
+
+
+def test_check_overlooks_pixels_but_not_numbers(course, capsys):
+    edit(course / "notebooks/en/01-knots.ipynb", 'png": "AAAA', 'png": "BBBB')
+    assert main(["build", "--check", "--lang", "en"]) == 0
+    edit(course / "notebooks/en/01-knots.ipynb", "0.33", "0.34")
+    assert main(["build", "--check", "--lang", "en"]) == 1
+    assert "01-knots.ipynb is stale" in capsys.readouterr().err
+    assert "0.34" in (course / "notebooks/en/01-knots.ipynb").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "stale"),
+    [
+        ("lectures/01-knots/lesson.py", "1 / 3", "1 / 4", 3),
+        ("lectures/01-knots/lesson.py", "1-2, 5", "1-2", 1),
+        ("lectures/01-knots/sv.md", "varje", "en", 1),
+        ("lectures/glossary.toml", "Ett värde på x", "Ett x", 1),
+        ("notebooks/en/01-knots.ipynb", "The pieces", "Pieces", 1),
+    ],
+)
+def test_staleness_is_seen_without_a_kernel(course, file, old, new, stale):
+    assert stale_files(course / "lectures") == []
+    edit(course / file, old, new)
+    assert len(stale_files(course / "lectures")) == stale
+
+
+def test_a_notebook_whose_lesson_is_gone_is_reported(course):
+    shutil.copy(course / "notebooks/en/01-knots.ipynb", course / "notebooks/en/02-gone.ipynb")
+    assert "02-gone.ipynb has no lesson" in stale_files(course / "lectures")[0]
+
+
+def test_all_bad_numbers_and_claims_are_listed_and_nothing_is_written(tmp_path):
+    faults = "{{ assert share > 1 }} {{ share }} {{ shore:.1f }} {{ float('nan'):.1f }}"
+    edit(write_course(tmp_path) / "lesson.py", "{{ assert share < 1 }}", faults)
+    with pytest.raises(StatkitError) as refusal:
+        build(tmp_path / "lectures", ["01"], ["en"])
+    for words in ("share > 1 is false", "share needs a format", "NameError", "gives nan"):
+        assert words in str(refusal.value)
+    assert not (tmp_path / "notebooks").exists()
+
+
+def test_a_failing_cell_is_named(course):
+    edit(course / "lectures/01-knots/lesson.py", "1 / 3", "1 / 0")
+    with pytest.raises(StatkitError, match=r"(?s)\[title--1\].*ZeroDivisionError"):
+        build(course / "lectures", ["01"], ["en"])
+
+
+def test_a_heavy_notebook_is_refused(course, monkeypatch):
+    monkeypatch.setattr(building, "MOST_KB", 1)
+    with pytest.raises(StatkitError, match="over the limit"):
+        build(course / "lectures", ["01"], ["en"])
+
+
+def test_a_path_of_this_machine_is_refused():
+    output = nbformat.v4.new_output("stream", text=str(ROOT / "data.csv"))
+    cell = nbformat.v4.new_code_cell(outputs=[output])
+    with pytest.raises(StatkitError, match="a folder on this machine"):
+        tidy_outputs(nbformat.v4.new_notebook(cells=[cell]))
+
+
+def test_a_mistyped_lesson_gets_a_suggestion(course, capsys):
+    assert main(["build", "01-knost"]) == 1
+    assert "Did you mean '01-knots'?" in capsys.readouterr().err
+
+
+def test_headings_start_slides_and_cells_fill_them():
+    texts = ["# Title", "## Part", "word " * 200, "word " * 100, "word " * 200, "word " * 900]
+    texts.append("## Next")
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_markdown_cell(t) for t in texts])
+    notebook.cells[0].source += "\n\nWelcome."
+    mark_slides(notebook)
+    kinds = [cell.metadata.slideshow["slide_type"] for cell in notebook.cells]
+    assert kinds == ["slide", "slide", "-", "-", "subslide", "subslide", "slide"]
+    assert too_tall(notebook) == [notebook.cells[5].id]
+
+
+def covered(lectures):
+    sources = [read_source(path) for path in lesson_paths(lectures)]
+    return slide_places(read_lectures(lectures), sources)
+
+
+def test_slide_marks_are_read_as_ranges(course):
+    slides = [slide for slide, places in covered(course / "lectures").items() if places]
+    assert slides == [("Stockholm", 1), ("Stockholm", 2), ("Stockholm", 5), ("Seoul", 2)]
+
+
+@pytest.mark.parametrize("mark", ["Seoul 51", "Soul 2", "Seoul 5-3", "Seoul"])
+def test_a_slide_that_no_lecture_has_is_refused(course, mark):
+    edit(course / "lectures/01-knots/lesson.py", "Seoul 2", mark)
+    with pytest.raises(StatkitError, match="Seoul 2-50"):
+        covered(course / "lectures")
+
+
+def test_the_course_covers_every_slide_of_both_lectures():
+    places = covered(LECTURES)
+    assert len(places) == 101
+    assert [slide for slide in places if not places[slide]] == []
+
+
+def test_the_committed_notebooks_follow_their_sources():
+    assert stale_files(LECTURES) == []
