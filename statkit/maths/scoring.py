@@ -59,8 +59,8 @@ def score(
 ) -> Solution:
     """Maximise the likelihood, which the smooth terms penalise."""
     if family is GAUSSIAN:  # z is y and the weights never change, so one step is exact
-        sweep = backfit(linear, terms, y)
-        return Solution(linear, terms, y, sweep, 1, sweep.change < TOLERANCE)
+        fit = backfit(linear, terms, y)
+        return Solution(linear, terms, y, fit, 1, fit.change < TOLERANCE)
 
     mu = family.start(y, weights)
     eta, deviance, change = family.link(mu), np.inf, 1.0
