@@ -1,11 +1,13 @@
 """The four data sets of the lectures. `files/README.md` says where each comes from."""
 
+from functools import cache
 from pathlib import Path
 
 import pandas as pd
 
 from statkit.base.errors import StatkitError, check_choice
 from statkit.base.language import _
+from statkit.data.spreadsheets import read_table
 
 DATASETS = ("cars", "gpa", "simulated", "wage")
 FILES = Path(__file__).parent / "files"
@@ -39,7 +41,7 @@ def load_dataset(name: str, shuffled: bool = False) -> pd.DataFrame:
                 name=name,
             )
         )
-    data = pd.read_csv(FILES / f"{name}.csv", encoding="utf-8", float_precision="round_trip")
+    data = _read(name).copy()
     if name == "cars":
         return data.set_index("car").rename_axis(index=None)
     if name == "simulated":
@@ -47,3 +49,8 @@ def load_dataset(name: str, shuffled: bool = False) -> pd.DataFrame:
         return data.take(order) if shuffled else data
     # Sorted labels are in R's order of levels, since Wage numbers its labels.
     return data.astype(dict.fromkeys(data.select_dtypes(exclude="number"), "category"))
+
+
+@cache
+def _read(name: str) -> pd.DataFrame:
+    return read_table(FILES / f"{name}.csv", encoding="utf-8")

@@ -1,0 +1,296 @@
+import csv
+import datetime
+import io
+import random
+import subprocess
+import sys
+import unicodedata
+import zipfile
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from pandas.testing import assert_frame_equal
+
+from statkit.base.errors import StatkitError, StatkitWarning
+from statkit.base.language import set_language
+from statkit.base.limits import MAX_FILE_BYTES
+from statkit.data import spreadsheets
+from statkit.data.spreadsheets import read_table
+
+NAN = np.nan
+pytestmark = pytest.mark.filterwarnings("error")
+
+
+def read(written, **options):
+    return read_table(written.encode(), **options)
+
+
+def workbook(**sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("written", "columns"),
+    [
+        ("sep=;\nx;y\n1,5;2\n", {"x": [1.5], "y": [2]}),
+        ("vikt\n1,5\n2\n3,25\n", {"vikt": [1.5, 2, 3.25]}),
+        ("vikt, kg;längd, m\n1,5;2,5\n", {"vikt, kg": [1.5], "längd, m": [2.5]}),
+        ("x;y\n1\u00a0234,5;−2\u202f000\n", {"x": [1234.5], "y": [-2000]}),
+        ("x;y\n1.234,5;1,5E-03\n", {"x": [1234.5], "y": [0.0015]}),
+        ("x;y\n1,234;2,5\n", {"x": [1.234], "y": [2.5]}),
+        ("x;y\n0,234;1\n", {"x": [0.234], "y": [1]}),
+        ("x,y\n1.234,2\n", {"x": [1.234], "y": [2]}),
+        ('x,y\n"1,5",2\n', {"x": [1.5], "y": [2]}),
+        ('월급,상여\n"1,234,567","5,000"\n', {"월급": [1234567], "상여": [5000]}),
+        ("월급\t키\n52,000\t172.5\n", {"월급": [52000], "키": [172.5]}),
+        ("x;y\nNA;1\n..;2\n;3\n4;5\n", {"x": [NAN, NAN, NAN, 4], "y": [1, 2, 3, 5]}),
+        ("g,y\nNone,1\nSome,2\n", {"g": ["None", "Some"], "y": [1, 2]}),
+        ("kod,y\n007,1\n113,2\n", {"kod": ["007", "113"], "y": [1, 2]}),
+        ("id,y\n12345678901234567891,1\n", {"id": ["12345678901234567891"], "y": [1]}),
+        ("b;y\nSANT;1\nFALSKT;2\n", {"b": [True, False], "y": [1, 2]}),
+        ("dag,y\n01/02/2024,1\n", {"dag": ["01/02/2024"], "y": [1]}),
+        ("학년,y\n1학년,1\n2학년,2\n", {"학년": ["1학년", "2학년"], "y": [1, 2]}),
+        ('" a\nb ";;c;\n;;;\n 1 ;; x ;\n\n', {"a b": [1], "c": ["x"]}),
+        ("Löner, 2024\nKälla;SCB\n\nx;y;z\n1;2;3\n", {"x": [1], "y": [2], "z": [3]}),
+        ("x,y\r1,2\r", {"x": [1], "y": [2]}),
+    ],
+)
+def test_reads(written, columns):
+    assert_frame_equal(read(written), pd.DataFrame(columns))
+
+
+@pytest.mark.parametrize(
+    ("written", "message", "options", "x"),
+    [
+        ("x;y\n1,234;2\n", "'x' has '1,234' in row 2.*decimal=", {"decimal": ","}, [1.234]),
+        ('x,y\n"1,234",2\n', "'1,234'.*decimal=", {"decimal": "."}, [1234]),
+        ("x\ty\n1.234\t2\n", "'1.234'.*decimal=", {"decimal": "."}, [1.234]),
+        ("x;y\n1.234;2,5\n", "'1.234'.*decimal=", {"decimal": ","}, [1234]),
+        ("x;y\n1,5;1\n2.5;2\n", "'1,5' in row 2.*text=", {"text": "x"}, ["1,5", "2.5"]),
+        ("x;y\n1;1\n-;2\n", r"'-' in row 3.*missing=\['-'\]", {"missing": "-"}, [1, NAN]),
+        ("x;y\n1;1\n4+;2\n", r"text=\['x'\]", {"text": ["x"]}, ["1", "4+"]),
+        ("x;y\n12,5 %;1\n", "without units", {"text": ["x"]}, ["12,5 %"]),
+        ('x,y\n"1,200원",1\n', "without units", {"text": ["x"]}, ["1,200원"]),
+        ("x,y\nEU,1\nNA,2\n", "'NA' in row 3.*text=", {"text": ["x"]}, ["EU", "NA"]),
+        ("x,y\nEU,1\nNA,2\n", "missing=", {"missing": ["NA"]}, ["EU", NAN]),
+        ("x;2020\nUmeå;1\n", "header_row=1", {"header_row": 1}, ["Umeå"]),
+        ("Källa;SCB\nx;y\n1;2\n", "header_row=", {"header_row": 2}, [1]),
+        ("x;y\n1;2\n\nKälla: SCB\n", "Row 4.*last_row=2", {"last_row": 2}, [1]),
+        ("x;y\nBo;2\nEva;\n", "last_row=3 to read", {"last_row": 3}, ["Bo", "Eva"]),
+        ("x,y\n서울,2\n합 계,2\n", "Row 3.*last_row=2", {"last_row": 2}, ["서울"]),
+        ("x\n1\n2\n3\n4\n10\n", "Row 6.*last_row=5", {"last_row": 5}, [1, 2, 3, 4]),
+    ],
+)
+def test_what_is_ambiguous_is_refused_until_an_argument_settles_it(written, message, options, x):
+    with pytest.raises(StatkitError, match=message):
+        read(written)
+    assert_frame_equal(read(written, **options)[["x"]], pd.DataFrame({"x": x}))
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "message"),
+    [
+        (b"", {}, "no rows"),
+        (b"x,y\n,\n", {}, "no rows"),
+        (b"x,y\n1,2\n", {"header_row": 9}, "no rows"),
+        (b"x,y\n1,2\n", {"header_row": 0}, "header_row must"),
+        (b"1,2,3\n4,5,6\n", {}, "should name the columns"),
+        (b"x,x \n1,2\n", {}, "named 'x'"),
+        (b"x,,z\n1,2,3\n", {}, "Column 2 has '2' in row 2"),
+        (b"x,y\n1,2\n1,2,5\n", {}, "Column 3 has '5' in row 3"),
+        (b"x,y,z\n1,2\n1,2,3\n", {}, "Row 2 has fewer"),
+        (b'x,y\n1,"a\n2,b\n', {}, "Row 2 has a quotation"),
+        (b"x,y\n0,1\n0,1\n0,1\n1,1\n?,1\nx,1\n??,1\n", {}, r"'\?' in row 6"),
+        (b"x;y\n1,5;2\n", {"decimal": "."}, "'1,5' in row 2"),
+        (b"x,y\n1,2\n", {"decimal": ";"}, "decimal cannot"),
+        (b"x,y\n1,2\n", {"sep": ",,"}, "sep cannot"),
+        (b"lon,y\n1,2\n", {"text": ["Lon"]}, "Did you mean 'lon'"),
+        (b"\xe5r,y\n1,2\n", {"encoding": "utf-8"}, "encoding 'utf-8'"),
+        (b"x,y\n1,2\n", {"encoding": "svenska"}, "encoding 'svenska'"),
+        (bytes.fromhex("d0cf11e0a1b11ae1") + bytes(500), {}, "save it as xlsx"),
+        ("x,y\nUme\ufffd,2\n".encode(), {}, "save it as xlsx"),
+        (b"<html><table><tr><td>1,5</td></tr>\n</table>", {}, "save it as xlsx"),
+        (workbook(a=[["x"], [1]])[:-50], {}, "save it as xlsx"),
+        (workbook(a=[]), {}, "no rows"),
+        (workbook(a=[["x"], [1.5], ["#DIV/0!"]]), {}, "'#DIV/0!' in row 3"),
+        (workbook(a=[["x"], [1.5], [datetime.date(2024, 5, 1)]]), {}, "'2024-05-01.* row 3"),
+        (pd.DataFrame(), {}, "not a DataFrame"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_refusals(content, options, message):
+    with pytest.raises(StatkitError, match=message):
+        read_table(content, **options)
+
+
+@pytest.mark.parametrize(("language", "words"), [("sv", "på rad 2"), ("ko", "2행")])
+def test_refusals_follow_the_language(language, words):
+    set_language(language)
+    with pytest.raises(StatkitError, match=words):
+        read("x;y\n1,234;2\n")
+
+
+@pytest.mark.parametrize(
+    ("place", "encoding"),
+    [("Umeå", "utf-8"), ("Umeå", "cp1252"), ("Åre", "cp1252"), ("서울", "cp949"), ("남", "cp949")],
+)
+def test_the_only_letter_that_shows_the_encoding_may_come_last(place, encoding):
+    written = "x;g\n" + f"1;{'a' * 100}\n" * 3000 + f"2;{place}\n"
+    assert read_table(written.encode(encoding))["g"].iloc[-1] == place
+
+
+def test_a_given_encoding_is_used():
+    assert list(read_table("똠방,y\n1,2\n".encode("cp949"), encoding="cp949")) == ["똠방", "y"]
+
+
+def test_a_total_among_the_rows_warns():
+    with pytest.warns(StatkitWarning, match="Row 2 .'전국'"):
+        assert len(read("지역,y\n전국,3\n서울,1\n부산,2\n")) == 3
+
+
+def test_a_first_column_without_a_name_labels_the_rows():
+    assert_frame_equal(read('"","x","y"\n"a",1,2\n'), pd.DataFrame({"x": 1, "y": 2}, index=["a"]))
+
+
+def test_dates_that_start_with_the_year_are_dates():
+    days = read("dag,y\n2024-01-02,1\n2024. 1. 3.,2\n,3\n")["dag"]
+    assert days.tolist() == [pd.Timestamp(2024, 1, 2), pd.Timestamp(2024, 1, 3), pd.NaT]
+
+
+def test_workbooks_may_hold_numbers_as_text():
+    rows = [["Titel"], [], ["x", "y", "kod"], [1.234, 1, "007"], ["2,5", "-99", "010"]]
+    expected = pd.DataFrame({"x": [1.234, 2.5], "y": [1, NAN], "kod": ["007", "010"]})
+    assert_frame_equal(read_table(workbook(tom=[], data=rows), missing=[-99]), expected)
+
+
+def test_one_of_several_sheets_must_be_chosen():
+    content = workbook(vår=[["x"], [1]], höst=[["x"], [2]])
+    with pytest.raises(StatkitError, match=r"'vår', 'höst'.*sheet="):
+        read_table(content)
+    with pytest.raises(StatkitError, match="Did you mean 'höst'"):
+        read_table(content, sheet="host")
+    assert read_table(content, sheet="höst")["x"].tolist() == [2]
+
+
+def test_paths_uploads_and_open_files(tmp_path):
+    path = tmp_path / "löner.csv"
+    path.write_bytes(content := "år;lön\n1;2\n".encode("cp1252"))
+    with path.open("rb") as binary, path.open(encoding="utf-8") as text:
+        for source in (path, str(path), memoryview(content), binary, text):
+            assert read_table(source).to_dict("list") == {"år": [1], "lön": [2]}
+    with pytest.raises(StatkitError, match="Did you mean"):
+        read_table(tmp_path / "loner.csv")
+    with pytest.raises(StatkitError, match="Cannot open a file"):
+        read_table(tmp_path)
+
+
+def test_what_is_too_large_is_refused(tmp_path):
+    with (huge := tmp_path / "huge.csv").open("wb") as file:
+        file.truncate(MAX_FILE_BYTES + 1)
+    packed = io.BytesIO(workbook(a=[["x"], [1]]))
+    with zipfile.ZipFile(packed, "a", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.write(huge, "xl/media/image1.bmp")
+    far_corner = workbook(a=[{"XFD": 1}] + [[]] * 1000 + [[1]])
+    one_long_row = b"x,y\n" * 5000 + b"," * 5000
+    for source in (huge, packed.getvalue(), far_corner, one_long_row):
+        with pytest.raises(StatkitError, match="too large"):
+            read_table(source)
+
+
+def test_the_readers_are_imported_only_when_used():
+    code = "import sys, statkit.data.datasets; print({'openpyxl', 'bs4'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+LOCALES = {
+    "sv": (["ålder", "lön", "län"], ["Malmö", "Växjö", "Umeå; norr", 'Åre "by"'], "cp1252"),
+    "ko": (["나이", "월급", "지역"], ["서울", "부산", "대구, 경북", "제주"], "cp949"),
+}
+
+
+@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("language", LOCALES)
+def test_a_table_survives_any_way_of_saving_it(language, seed):
+    pick = random.Random(seed)
+    names, places, legacy = LOCALES[language]
+    rows = [
+        [pick.randint(18, 9999), round(pick.uniform(-1e7, 1e7), 2), pick.choice(places)]
+        for _ in range(pick.randint(2, 20))
+    ]
+    encoding = pick.choice(["utf-8", "utf-8-sig", "utf-16", legacy, "xlsx"])
+    marks = {",": pick.choice(["", " ", "\u00a0"]), ".": ","} if language == "sv" else {}
+    minus = {"-": "−"} if encoding != legacy else {}
+    style = str.maketrans(marks | minus)
+    cells = [[f"{a:,}".translate(style), f"{b:,.2f}".translate(style), c] for a, b, c in rows]
+    cells.insert(pick.randrange(len(cells)), pick.choice([[], ["", "", ""]]))
+    cells = [*pick.choice([[], [[places[0]], []]]), [f" {name} " for name in names], *cells]
+    if encoding == "xlsx":
+        content = workbook(data=cells)
+    else:
+        layout = {"delimiter": pick.choice(";,\t"), "lineterminator": pick.choice(["\n", "\r\n"])}
+        csv.writer(file := io.StringIO(), **layout).writerows(cells)
+        form = "NFC" if encoding == legacy else pick.choice(["NFC", "NFD"])
+        content = unicodedata.normalize(form, file.getvalue()).encode(encoding)
+    assert_frame_equal(read_table(content), pd.DataFrame(rows, columns=names), check_exact=True)
+
+
+def outcome(written):
+    try:
+        return read(written)
+    except StatkitError as refusal:
+        return str(refusal)
+
+
+@pytest.mark.parametrize("position", [250, 300])
+@pytest.mark.parametrize(
+    "odd",
+    [
+        *("1;2,5;a", "1;;a", "NA;2,5; a ", "1;2,5;", "1;2,5;NA", "1,5;2;a", "1;1,234;a", ";;a"),
+        *("", ";;", "1;2,5", "1;2,5;a;b", "007;2,5;a", "1;2.5;a", "1;1.234;a", "1 000;−2;a"),
+        *("1;inf;a", "TRUE;2;a", "12345678901234567;2;a", "Källa;;", '1;2;"a', "1;-;a"),
+    ],
+)
+def test_the_shortcut_for_long_files_changes_nothing(odd, position, monkeypatch):
+    lines = [f"{i};{i},5;{'ab'[i % 2]}" for i in range(300)]
+    lines.insert(position, odd)
+    written = "\n".join(["x;y;g", *lines, ""])
+    careful = outcome(written)
+    monkeypatch.setattr(spreadsheets, "LONG_TEXT", 0)
+    if isinstance(careful, str):
+        assert outcome(written) == careful
+    else:
+        assert_frame_equal(outcome(written), careful)
+
+
+def test_a_long_regular_file_takes_the_shortcut():
+    written = "x;g\n" + "1,5;a\n" * 300
+    cells, marks = spreadsheets._read_plain(written, ";", None, set())
+    assert (cells["x"].sum(), marks) == (450, {","})
+
+
+def test_any_text_gives_a_table_or_a_refusal():
+    pick = random.Random(0)
+    pieces = [
+        *';;;,,\t\n\n\n\r" .-−eå나',
+        "1",
+        "234",
+        "0",
+        "NA",
+        "x",
+        "TRUE",
+        "2024-13-01",
+    ]
+    results = [
+        outcome(pick.choice(["", "x;y\n"]) + "".join(pick.choices(pieces, k=pick.randint(0, 14))))
+        for _ in range(400)
+    ]
+    assert {type(result) for result in results} == {str, pd.DataFrame}
