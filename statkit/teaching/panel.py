@@ -29,14 +29,18 @@ class Panel(widgets.VBox):
     ) -> None:
         self._move = move
         self.inputs = {name: control.widget(values[name]) for name, control in controls.items()}
-        self.image = widgets.Image(format="jpeg", tooltip=alt, layout={"width": "100%"})
+        self.image = widgets.Image(format="jpeg", layout={"width": "100%"})
+        # An image widget takes no alt text, so a screen reader finds it just before the picture.
+        described = widgets.HTML(
+            f'<span role="img" aria-label="{html.escape(alt)}"></span>', layout={"height": "0"}
+        )
         self.readout = widgets.HTML()
         for name, widget in self.inputs.items():
             widget.tooltip = controls[name].label
             widget.layout.width = "auto"
             widget.observe(self._redraw, "value")
         super().__init__(
-            [*_arranged(list(self.inputs.values())), self.image, self.readout],
+            [*_arranged(list(self.inputs.values())), described, self.image, self.readout],
             layout={"max_width": f"{width}px"},
         )
         self.add_class("statkit-explorer")
