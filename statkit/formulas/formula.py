@@ -129,9 +129,11 @@ class _Expander:
         return [term for term in terms if term not in removed]
 
     def _interact(self, node: Node, keep_margins: bool) -> _Terms:
+        if any(isinstance(child, Constant) for child in node.children):
+            raise _needs_i(node.text)
         terms, *factors = (self.expand(child) for child in node.children)
         for others in factors:
-            if not terms or not others or (len(terms) == 1 and terms == others):
+            if not (terms and others) or (len(terms) == 1 and terms == others):
                 raise _needs_i(node.text)
             products = _products(terms, others)
             terms = _distinct(terms + others + products) if keep_margins else products
