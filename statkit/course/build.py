@@ -24,8 +24,6 @@ from statkit.course.translate import new_notebook
 
 MOST_KB = 400  # larger notebooks would soon outweigh the rest of the repository's history
 _MOST_KERNELS = 8
-# For presenting in JupyterLab, where an explorer or an opened fold-out may outgrow its slide.
-_RISE = {"scroll": True, "center": False, "width": "90%", "height": "100%"}
 
 
 def build(lectures: Path, wanted: list[str], languages: list[str], check: bool = False) -> None:
@@ -97,9 +95,8 @@ def _finish(notebook: NotebookNode) -> tuple[str, str]:
     """Run a notebook. Return its text, and a remark on its size."""
     started = time.monotonic()
     execute(notebook)
+    mark_slides(notebook)  # while explorers can still be told from pictures
     tidy_outputs(notebook)
-    mark_slides(notebook)
-    notebook.metadata.rise = _RISE
     text = nbformat.writes(notebook) + "\n"
     size = len(text.encode()) // 1000
     if size > MOST_KB:

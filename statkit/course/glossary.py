@@ -57,12 +57,12 @@ def glossary_page(terms: list[Term], language: str) -> str:
     """The glossary as a Markdown table, in the alphabetical order of `language`."""
     order = [language, *(other for other in LANGUAGES if other != language)]
     with speaking(language):
-        rows = [[*(LANGUAGES[each] for each in order), _("Meaning")], ["---"] * (len(order) + 1)]
+        rows = [[" / ".join(LANGUAGES[each] for each in order), _("Meaning")], [":--", ":--"]]
         title = _("Glossary")
     # In Swedish å comes before ä, unlike in Unicode.
     for term in sorted(terms, key=lambda t: t.names[language][0].casefold().replace("å", "ã")):
         first, *others = (", ".join(term.names[each]) for each in order)
-        rows.append([f"**{first}**", *others, term.definitions[language]])
+        rows.append(["<br>".join([f"**{first}**", *others]), term.definitions[language]])
     return f"# {title}\n\n" + "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
 

@@ -12,7 +12,7 @@ from statkit.base.language import _
 from statkit.course import prose
 
 PNG = "image/png"
-_WIDGET = "application/vnd.jupyter.widget-view+json"
+WIDGET = "application/vnd.jupyter.widget-view+json"
 # tests/nbval.cfg has the same pattern, for the outputs of a fresh run.
 _WARNING_PLACE = re.compile(r"^\S.*?:\d+: (?=\w*Warning: )", re.MULTILINE)
 
@@ -29,7 +29,7 @@ def tidy_outputs(notebook: NotebookNode) -> None:
             elif output.output_type == "error":
                 output.traceback = [f"{output.ename}: {output.evalue}"]
             else:
-                output.data.pop(_WIDGET, None)  # reopened, it would say "model not found"
+                output.data.pop(WIDGET, None)  # reopened, it would say "model not found"
                 if PNG in output.data:
                     output.metadata.setdefault(PNG, from_dict({})).setdefault("alt", heading)
             _refuse_paths(cell.id, output)

@@ -10,11 +10,12 @@ import unicodedata
 from nbformat import NotebookNode
 
 from statkit.course import prose
-from statkit.course.outputs import PNG
+from statkit.course.outputs import PNG, WIDGET
 
-LINES_A_SLIDE = 19.0
+LINES_A_SLIDE = 21.0
 _LETTERS_A_LINE = 105
 _PICTURE = 11.5
+_CONTROLS = 3.0  # of a live explorer
 _SMALL_LINE = 0.72  # of code or of printed output
 _TABLE_ROW = 0.95
 
@@ -28,17 +29,23 @@ def mark_slides(notebook: NotebookNode) -> None:
         if heading and not only_heading:
             kind = "slide"
         else:
-            kind = "subslide" if used + needed > LINES_A_SLIDE and not only_heading else "-"
-        kind = cell.metadata.setdefault("slideshow", {"slide_type": kind})["slide_type"]
+            kind = "subslide" if used + needed > LINES_A_SLIDE and not only_heading else None
+        # A cell that continues a slide has no type: JupyterLab would hide one marked "-".
+        if kind := slide_type(cell) or kind:
+            cell.metadata.slideshow = {"slide_type": kind}
         if kind not in ("skip", "notes"):
             used = needed if kind in ("slide", "subslide") else used + needed
             only_heading = heading and "\n" not in _visible(cell.source)
 
 
+def slide_type(cell: NotebookNode) -> str | None:
+    return cell.metadata.get("slideshow", {}).get("slide_type")
+
+
 def too_tall(notebook: NotebookNode) -> list[str]:
     """The cells that would have to shrink until they are hard to read."""
-    shown = [cell for cell in notebook.cells if cell.metadata["slideshow"]["slide_type"] != "skip"]
-    return [cell.id for cell in shown if height(cell) > 1.6 * LINES_A_SLIDE]
+    shown = [cell for cell in notebook.cells if slide_type(cell) != "skip"]
+    return [cell.id for cell in shown if height(cell) > 1.45 * LINES_A_SLIDE]
 
 
 def height(cell: NotebookNode) -> float:
@@ -73,7 +80,7 @@ def _lines(text: str) -> int:
 def _output_height(output: NotebookNode) -> float:
     data = output.get("data", {})
     if PNG in data:
-        return _PICTURE
+        return _PICTURE + (_CONTROLS if WIDGET in data else 0)
     if html := data.get("text/html"):
         return _TABLE_ROW * max(1, len(re.findall(r"<(?:tr|p|div|li|summary)\b", html)))
     text = output.get("text") or output.get("evalue") or data.get("text/plain", "")

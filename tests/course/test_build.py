@@ -11,7 +11,7 @@ from statkit.course.build import build, stale_files
 from statkit.course.cli import main
 from statkit.course.outputs import tidy_outputs
 from statkit.course.slidemap import read_lectures, slide_places
-from statkit.course.slides import mark_slides, too_tall
+from statkit.course.slides import mark_slides, slide_type, too_tall
 from statkit.course.source import lesson_paths, read_source
 from tests.course.small_course import LECTURES, ROOT, edit, write_course
 
@@ -140,8 +140,8 @@ def test_headings_start_slides_and_cells_fill_them():
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_markdown_cell(t) for t in texts])
     notebook.cells[0].source += "\n\nWelcome."
     mark_slides(notebook)
-    kinds = [cell.metadata.slideshow["slide_type"] for cell in notebook.cells]
-    assert kinds == ["slide", "slide", "-", "-", "subslide", "subslide", "slide"]
+    kinds = [slide_type(cell) for cell in notebook.cells]
+    assert kinds == ["slide", "slide", None, None, "subslide", "subslide", "slide"]
     assert too_tall(notebook) == [notebook.cells[5].id]
 
 

@@ -1,7 +1,6 @@
 """The whole published course, read from disk by a real browser."""
 
 import functools
-import os
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 from urllib.request import url2pathname
@@ -14,8 +13,8 @@ from statkit.base.language import LANGUAGES
 from statkit.course.publishing import site as publishing
 from statkit.course.publishing.site import RECORD, publish
 from statkit.course.source import lesson_paths, read_source
-from tests.browser.jupyterlab import NO_BROWSER, OFFLINE, PATIENCE, find_browser
-from tests.course.small_course import LECTURES, write_course
+from tests.browser.jupyterlab import OFFLINE, PATIENCE, find_browser
+from tests.course.small_course import LECTURES, require_browser, write_course
 
 LESSONS = [path.parent.name for path in lesson_paths(LECTURES)]
 PAGES = [*LESSONS, "index", "glossary", "slide-map", "reference"]
@@ -56,8 +55,7 @@ def site(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def browser():
-    if not find_browser():
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(NO_BROWSER)
+    require_browser()
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=find_browser(), args=OFFLINE)
 

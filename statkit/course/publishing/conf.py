@@ -20,7 +20,7 @@ smartquotes = False
 html_theme = "furo"
 html_static_path = ["static", "../../plots/fonts"]
 html_css_files = ["katex/katex.min.css", "course.css", "site.css"]
-html_js_files = ["katex/katex.min.js"]
+html_js_files = ["katex/katex.min.js", "site.js"]
 mathjax_path = "typeset.js"  # KaTeX from this folder, in place of MathJax from the web
 html_copy_source = False
 html_show_copyright = False
@@ -28,7 +28,8 @@ html_show_sphinx = False
 html_use_index = False
 pygments_style = "a11y-light"
 
-_THEME_WORDS = (N_("On this page"), N_("Back to top"))  # which Sphinx has no translation of
+# The theme's words that Sphinx has no translation of.
+_THEME_WORDS = (N_("On this page"), N_("Back to top"), N_("Next"), N_("Previous"), N_("Home"))
 
 
 class KoreanSearch(SearchLanguage):

@@ -5,10 +5,17 @@ const HEIGHT = 720;
 function fit(slide) {
   const box = slide.querySelector(".fit");
   slide.classList.add("measured"); // reveal.js hides the slides that are far from the present one
-  for (let zoom = 1; zoom > 0.1; zoom -= 0.04) {
+  const overflows = () =>
+    slide.scrollHeight > slide.clientHeight || box.scrollWidth > box.clientWidth + 1;
+  // Pictures take the room that is left. Once they are at their smallest, everything shrinks.
+  let picture = 600;
+  let zoom = 1;
+  do {
+    box.style.setProperty("--picture", `${picture}px`);
     box.style.zoom = zoom;
-    if (slide.scrollHeight <= slide.clientHeight && box.scrollWidth <= box.clientWidth + 1) break;
-  }
+    if (picture > 400) picture -= 40;
+    else zoom -= 0.04;
+  } while (overflows() && zoom > 0.1);
   slide.classList.remove("measured");
 }
 
