@@ -10,19 +10,14 @@ from scipy import sparse
 from statkit.base.types import Floats, Indices
 from statkit.maths.loess.kd_tree import KdTree
 
-_ROWS_AT_ONCE = 2**14
 # Columns of the matrix and their entries. The last axis runs over the rows of x.
 _Terms = tuple[Indices, Floats]
 
 
 def interpolation_matrix(tree: KdTree, x: Floats) -> sparse.csr_array:
     """Return the matrix that interpolates to the rows of x, which lie in the tree's box."""
-    if len(x) > _ROWS_AT_ONCE:
-        parts = np.array_split(x, -(-len(x) // _ROWS_AT_ONCE))
-        return sparse.vstack([interpolation_matrix(tree, part) for part in parts], format="csr")
     cell = tree.leaves(x)
-    terms = _blended(tree, cell, x) if x.shape[1] == 2 else _from_corners(tree, cell, x)
-    columns, entries = terms
+    columns, entries = (_blended if x.shape[1] == 2 else _from_corners)(tree, cell, x)
     row_starts = np.arange(0, entries.size + 1, len(entries), dtype=np.int32)
     matrix = sparse.csr_array(
         (entries.T.ravel(), columns.T.astype(np.int32, order="C").ravel(), row_starts),

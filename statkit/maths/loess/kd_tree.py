@@ -31,7 +31,7 @@ class KdTree:
         box = list(zip((low - margin).tolist(), (high + margin).tolist(), strict=True))
 
         cells = [(0, n, box, 0)]  # a run of rows, the bounds of each predictor, and the depth
-        splits = []  # for each cell: the predictor, the cut, and the first of its two halves
+        splits: list[tuple[int, float, int]] = []  # each cell's predictor, cut and first half
         numbers: dict[tuple[float, ...], int] = {}  # of the vertices
         corners = [numbers.setdefault(v, len(numbers)) for v in itertools.product(*box)]
         for start, stop, bounds, depth in cells:  # the list grows as cells are halved
@@ -48,7 +48,7 @@ class KdTree:
             splits[-1] = (axis, cut, len(cells))
             for run, side in ((start, last + 1), (lower, cut)), ((last + 1, stop), (cut, upper)):
                 half = [*bounds[:axis], side, *bounds[axis + 1 :]]
-                cells.append((*run, half, depth + 1))
+                cells.append((run[0], run[1], half, depth + 1))
                 corners += [numbers.setdefault(v, len(numbers)) for v in itertools.product(*half)]
 
         self._axis, self._cut, self._first_half = map(np.array, zip(*splits, strict=True))

@@ -28,7 +28,8 @@ def tricube(u: Floats) -> Floats:
     array([[1.  , 0.67, 0.  , 0.  ]])
     """
     distance = np.abs(u[:, 0]) if u.shape[1] == 1 else np.sqrt(np.einsum("cjk,cjk->ck", u, u))
-    nearness = np.maximum(1 - distance * distance * distance, 0)
+    nearness = 1 - distance * distance * distance  # products are quicker than powers
+    nearness[nearness < 0] = 0
     return nearness * nearness * nearness
 
 

@@ -12,7 +12,7 @@ from statkit.maths.loess.local_fit import least_squares, polynomial
 from statkit.maths.loess.neighbourhoods import Batch, Neighbourhoods
 
 _MOST_STORED = 45_000_000  # numbers; a larger matrix is computed again at each use
-_MOST_DENSE = 2**23  # numbers in one piece of the matrix with its zeros filled in
+_ONE_PASS = 2**25  # numbers of such a matrix, zeros included, that are held at once
 _Block = tuple[slice, slice | Indices, Floats]  # centres, their neighbours, the matrix there
 
 
@@ -51,33 +51,42 @@ class LocalOperator:
         self._near, self._weights, self._degree = near, weights, degree
         self._centres, self._per_centre = centres, per_centre
         self.height = len(centres) * per_centre
+        size = (self.height + len(centres)) * min(near.size, len(weights))
+        self._is_small = size <= _MOST_STORED
         self._stored: list[_Block] | None = None
         self._has_warned = False
 
     def blocks(self) -> Iterable[_Block]:
         """Return the parts of V that are not zero."""
-        size = (self.height + len(self._centres)) * min(self._near.size, len(self._weights))
-        if self._stored is None and size <= _MOST_STORED:
+        if self._stored is None and self._is_small:
             self._stored = list(self._fit())
         return self._fit() if self._stored is None else self._stored
 
     def __matmul__(self, totals: Floats) -> Floats:
-        result = np.empty((len(self._centres), self._per_centre, *totals.shape[1:]))
-        for centres, members, block in self.blocks():
-            result[centres] = block @ totals[members]
-        return result.reshape(self.height, *totals.shape[1:])
+        return np.concatenate(
+            [
+                block.reshape(-1, block.shape[2]) @ totals[members]
+                for _centres, members, block in self.blocks()
+            ]
+        )
 
     def columns(self) -> Iterator[tuple[slice, Floats]]:
-        """Yield V in full for one run of points after another."""
+        """Yield V with its zeros, for one run of points after another. Each overwrites the last."""
         numbers = np.arange(len(self._weights))
-        step = max(1, _MOST_DENSE // self.height)
-        for start in progress(range(0, len(numbers), step)):
-            stop = min(start + step, len(numbers))
-            piece = np.zeros((len(self._centres), self._per_centre, stop - start))
+        step = min(2**22 // self.height + 1, 2**15)
+        # If V is not stored, each pass over its blocks is costly and should serve many runs.
+        width = min(step if self._is_small else _ONE_PASS // self.height, len(numbers))
+        dense = np.empty((len(self._centres), self._per_centre, width))
+        for start in progress(range(0, len(numbers), width)):
+            stop = min(start + width, len(numbers))
+            dense.fill(0)
             for centres, members, block in self.blocks():
                 inside = slice(*numbers[members].searchsorted([start, stop]))
-                piece[centres, :, numbers[members][inside] - start] = block[:, :, inside]
-            yield slice(start, stop), piece.reshape(self.height, -1)
+                dense[centres, :, numbers[members][inside] - start] = block[:, :, inside]
+            for first in range(start, stop, step):
+                last = min(first + step, stop)
+                piece = dense.reshape(self.height, width)[:, first - start : last - start]
+                yield slice(first, last), piece
 
     def _fit(self) -> Iterator[_Block]:
         for batch in self._near.around(self._centres):

@@ -10,7 +10,7 @@ import numpy as np
 from statkit.base.errors import StatkitError, check_number
 from statkit.base.language import _
 from statkit.base.progress import progress
-from statkit.base.types import Floats, Indices
+from statkit.base.types import Array, Floats, Indices
 from statkit.maths.loess.local_fit import tricube
 
 # Centres are taken together, up to this many pairs of centre and point, to fit the CPU's cache.
@@ -74,7 +74,7 @@ class Neighbourhoods:
         self.size = math.floor(len(self.counted) * min(self.span, 1) + 1e-5)
         self._check_size(coefficients, most_tied=self.counts.max(initial=0) if count_ties else 1)
 
-    def totals(self, values: Floats) -> Floats:
+    def totals(self, values: Floats) -> Array:
         """Sum a value of each row over the rows at each point."""
         return np.bincount(self.point_of_row, values)
 

@@ -2,16 +2,16 @@
 
 import copy
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Self
 
 import numpy as np
+from scipy import sparse
 
 from statkit.base.errors import StatkitError, check_choice, check_whole
 from statkit.base.language import _
 from statkit.base.types import Array, Floats
-from statkit.maths.loess.interpolation import interpolation_matrix
 from statkit.maths.loess.local_fit import least_squares, polynomial
 from statkit.maths.loess.neighbourhoods import Neighbourhoods, as_columns
 from statkit.maths.loess.surfaces import (
@@ -150,7 +150,7 @@ class LoessCurve:
     def fitted(self) -> Floats:
         """The curve at the rows that it was fitted to."""
         mesh = self._smoother._mesh
-        at_points = mesh.to_points @ self._local_fits if mesh else self._local_fits
+        at_points = self._interpolated(mesh.to_points()) if mesh else self._local_fits
         return at_points[self._smoother._near.point_of_row]
 
     def __call__(self, x_new: Floats) -> Floats:
@@ -160,12 +160,9 @@ class LoessCurve:
         """Return the polynomial fitted at x₀, as a function. At x₀ it is the direct fit."""
         smoother, centre = self._smoother, np.array(x0, dtype=float).reshape(1, -1)
         (batch,) = smoother._near.around(centre)
-        operator, _determined = least_squares(
-            design := polynomial(batch.u, smoother.degree),
-            batch.kernel,
-            smoother._direct.weights[batch.members],
-            wanted=design.shape[1],
-        )
+        design = polynomial(batch.u, smoother.degree)
+        weights = smoother._direct.weights[batch.members]
+        operator, _determined = least_squares(design, batch.kernel, weights, design.shape[1])
         beta = operator[0] @ self._totals[batch.members]
         unit = batch.radius * smoother._near.scales
         return lambda x: (
@@ -174,7 +171,10 @@ class LoessCurve:
 
     def _on_surface(self, x: Floats) -> Floats:
         mesh = self._smoother._mesh
-        return interpolation_matrix(mesh.tree, x) @ self._local_fits if mesh else self._directly(x)
+        return self._interpolated(mesh.matrices(x)) if mesh else self._directly(x)
+
+    def _interpolated(self, matrices: Iterable[sparse.csr_array]) -> Floats:
+        return np.concatenate([matrix @ self._local_fits for matrix in matrices])
 
     def _directly(self, x: Floats) -> Floats:
         return self._smoother._direct.fits_at(x) @ self._totals

@@ -3,6 +3,7 @@
 That matrix S, with ŷ = Sy, is n by n and is never formed. Everything here is by distinct point.
 """
 
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 import numpy as np
@@ -10,6 +11,7 @@ from scipy import sparse
 
 from statkit.base.errors import StatkitError
 from statkit.base.language import _
+from statkit.base.progress import progress
 from statkit.base.types import Floats
 from statkit.maths.loess.interpolation import interpolation_matrix
 from statkit.maths.loess.kd_tree import KdTree
@@ -20,6 +22,7 @@ MOST_DIRECT = 30_000  # distinct points: the direct surface takes their number s
 MOST_DIRECT_DELTA2 = 5_000  # and its δ₂ their number cubed
 MOST_PAIRS = MOST_DIRECT**2  # of vertex and point, with several predictors
 MOST_VERTEX_NUMBERS = 4_200  # values and slopes: the statistics hold their number squared
+_MOST_STORED = 15_000_000  # entries of the interpolation matrix
 
 
 def check_direct_size(points: int, most: int) -> None:
@@ -96,12 +99,13 @@ class DirectSurface:
         check_direct_size(len(counts), MOST_DIRECT_DELTA2)
         second = third = fourth = 0.0
         for run, columns in self.fits.columns():
-            _all, rows = zip(*self.fits_at(self.near.points[run]).columns(), strict=True)
-            transposed = np.hstack(rows).T
+            transposed = np.zeros_like(columns)
+            for centres, members, block in self.fits_at(self.near.points[run]).blocks():
+                transposed[members, centres] = block[:, 0].T
             sst = self.fits @ (self.squared_weights[:, None] * transposed)
-            second += weights @ (columns * transposed) @ weights[run]
-            third += counts @ (columns * sst) @ weights[run]
-            fourth += counts @ (sst * sst) @ counts[run]
+            second += float(weights @ (columns * transposed) @ weights[run])
+            third += float(counts @ (columns * sst) @ weights[run])
+            fourth += float(counts @ (sst * sst) @ counts[run])
         return second, third, fourth
 
     @staticmethod
@@ -122,10 +126,21 @@ class Mesh:
         if predictors > 1:
             _check_vertices(len(self.tree.vertices), MOST_PAIRS // points)
 
+    def matrices(self, x: Floats) -> Iterator[sparse.csr_array]:
+        """Yield the matrix A that interpolates from the vertices to x, some rows at a time."""
+        step = min(2**22 // self.tree.vertices.size + 1, 2**14)
+        for start in progress(range(0, len(x), step)):
+            yield interpolation_matrix(self.tree, x[start : start + step])
+
+    def to_points(self) -> Iterable[sparse.csr_array]:
+        """Return the parts of A for the points. They are kept for backfitting, unless too large."""
+        points, predictors = self.near.points.shape
+        is_small = points * 2**predictors * (1 + predictors) <= _MOST_STORED
+        return self._stored if is_small else self.matrices(self.near.points)
+
     @cached_property
-    def to_points(self) -> sparse.csr_array:
-        """The matrix A that interpolates from the vertices to the points."""
-        return interpolation_matrix(self.tree, self.near.points)
+    def _stored(self) -> list[sparse.csr_array]:
+        return list(self.matrices(self.near.points))
 
 
 class InterpolatedSurface:
@@ -142,18 +157,13 @@ class InterpolatedSurface:
 
     def variance(self, x: Floats) -> Floats:
         """Σ lᵢ(x)² / wᵢ, for x in the tree's box."""
-        variances = np.empty(len(x))
-        step = 2**20 // self.fits.height + 1
-        for start in range(0, len(x), step):
-            a = interpolation_matrix(self.mesh.tree, x[start : start + step])
-            variances[start : start + step] = _diagonal(a, (a @ self._covariance).T)
-        return np.maximum(variances, 0)
+        variances = [_diagonal(a, (a @ self._covariance).T) for a in self.mesh.matrices(x)]
+        return np.maximum(np.concatenate(variances), 0)
 
     @cached_property
     def diagonal(self) -> Floats:
         """Sᵢᵢ / wᵢ at each point."""
-        a = self.mesh.to_points
-        return np.concatenate([_diagonal(a[run], v) for run, v in self.fits.columns()])
+        return np.concatenate([_diagonal(self._a(run), v) for run, v in self.fits.columns()])
 
     @cached_property
     def trace_sts(self) -> float:
@@ -167,16 +177,19 @@ class InterpolatedSurface:
         s = np.zeros_like(sst)
         for run, v in self.fits.columns():
             v *= self._direct.weights[run]
-            s += v @ self.mesh.to_points[run]
+            s += v @ self._a(run)
         return np.sum(s * s.T), np.sum(sst * s.T), np.sum(sst * sst.T)
+
+    def _a(self, run: slice) -> sparse.csr_array:
+        return interpolation_matrix(self.mesh.tree, self.mesh.near.points[run])
 
     @cached_property
     def _ata(self) -> Floats:
-        a, counts = self.mesh.to_points, self.mesh.near.counts
-        total, step = np.zeros((a.shape[1],) * 2), 2**17
-        for start in range(0, len(counts), step):
-            part = a[start : start + step]
-            total += (part.T @ part.multiply(counts[start : start + step, None])).toarray()
+        total, start = np.zeros((self.fits.height,) * 2), 0
+        for a in self.mesh.to_points():
+            counts = self.mesh.near.counts[start : start + a.shape[0], None]
+            total += (a.T @ a.multiply(counts)).toarray()
+            start += a.shape[0]
         return total
 
     @cached_property
@@ -193,7 +206,7 @@ class InterpolatedSurface:
         _check_vertices(len(vertices), MOST_VERTEX_NUMBERS // (1 + vertices.shape[1]))
         gram = np.zeros((self.fits.height,) * 2)
         for run, v in self.fits.columns():
-            used = v.any(axis=1).nonzero()[0]
+            used = np.flatnonzero(v.any(axis=1))
             scaled = v[used]
             scaled *= np.sqrt(weights[run])
             gram[np.ix_(used, used)] += scaled @ scaled.T
@@ -203,4 +216,4 @@ class InterpolatedSurface:
 def _diagonal(a: sparse.csr_array, b: Floats) -> Floats:
     """Return the diagonal of the product AB, and compute nothing else of it."""
     rows = np.arange(a.shape[0]).repeat(np.diff(a.indptr))
-    return np.bincount(rows, a.data * b[a.indices, rows], minlength=a.shape[0])
+    return np.add.reduceat(a.data * b[a.indices, rows], a.indptr[:-1])

@@ -94,10 +94,10 @@ class VaryingCoefficients:
 
     def _quadratic_form(self, matrix: str, design: Floats, t: Floats) -> Floats:
         nodes, fits = self._fits_around(t)
-        return sum(
-            column * (design * _joined(t, nodes, fits[matrix][:, j])).sum(axis=1)
-            for j, column in enumerate(design.T)
-        )
+        total = np.zeros(len(t))
+        for j, column in enumerate(design.T):
+            total += column * (design * _joined(t, nodes, fits[matrix][:, j])).sum(axis=1)
+        return total
 
     def _fits_around(self, t: Floats) -> tuple[Floats, Array]:
         """Return the fits on the grid, and at those t that are not to be interpolated."""
