@@ -316,10 +316,10 @@ fig
 # %% residual-reading [markdown]
 r"""
 The residuals scatter around zero with no clear bend, so a line is a fair summary. An arch or a U
-would have called for a curve. The misses are largest among the heaviest cars, on the right. The
-worst is the {{ fit.residuals.abs().idxmax() }}, which uses {{ -fit.residuals.min():.2f }} litres per
+would have called for a curve. The misses are smaller for light cars, on the left, than for heavy
+ones. The worst is the {{ fit.residuals.abs().idxmax() }}, which uses {{ -fit.residuals.min():.2f }} litres per
 10 km less than predicted. {{ assert fit.residuals.abs().idxmax() == fit.residuals.idxmin() }}
-{{ assert fit.residuals.idxmin() in x.nlargest(3).index }}
+{{ assert fit.residuals.abs().corr(x) > 0.4 }}
 """
 
 # %% exercise-fit [markdown]

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 import statkit as sk
 from statkit.teaching.explorers.least_squares import fit_a_line
-from tests.browser.jupyterlab import NO_BROWSER, PATIENCE, find_browser, running_notebook
+from tests.browser.jupyterlab import NO_BROWSER, find_browser, running_notebook
 
 LESSON = Path(__file__).parents[2] / "notebooks" / "sv" / "00-start-here.ipynb"
 COUNT_FRAMES = """image => {
@@ -24,7 +24,7 @@ def test_a_student_moves_a_slider_and_the_picture_follows():
     if not find_browser():
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(NO_BROWSER)
     sk.set_language("sv")
-    expect.set_options(timeout=PATIENCE * 1000)
+    expect.set_options(timeout=30_000)
 
     with running_notebook(LESSON) as page:
         explorer = page.locator(".statkit-explorer").first
@@ -43,6 +43,6 @@ def test_a_student_moves_a_slider_and_the_picture_follows():
         expect(readout).to_have_text(fit_a_line(slope=0.82).readout)
         assert 1 <= page.evaluate("window.frameCount") <= 3, "stale frames were drawn"
 
-        slope.press("Tab")
-        page.keyboard.press("Space")
+        for key in ["Tab", "Tab", "Space"]:  # past the slider's number, to the tick box
+            page.keyboard.press(key)
         expect(explorer.get_by_role("checkbox")).to_be_checked()

@@ -73,6 +73,26 @@ def test_a_fast_frame_looks_like_the_figure_drawn_afresh(kind):
     assert np.mean(np.abs(fast - afresh).max(axis=2) > 60) < 1e-4  # JPEG blurs a little
 
 
+def test_a_twin_and_a_legend_stay_on_top_of_what_moves():
+    @explorer("Twins.", size=(3, 2))
+    def twins(figure):
+        left, right = figure.subplots(1, 2)
+        left.twinx().axhspan(0, 1, color="blue")
+        right.legend(right.plot([], []), ["text"], facecolor="lime", framealpha=1, loc="center")
+
+        @controls(top=Slider("top", 1, 2, start=1))
+        def draw(top):
+            left.set_ylim(0, top)
+            right.axhspan(-9, 9, color="red")
+            return ""
+
+        return draw
+
+    pixels = np.asarray(Image.open(io.BytesIO(twins().set(top=2).frame())), dtype=int)
+    for colour in 255 * np.eye(3):
+        assert (np.abs(pixels - colour).max(axis=2) < 30).sum() > 1000
+
+
 def test_a_move_repaints_no_scenery(monkeypatch):
     shown = sample()
     shown.frame()
