@@ -67,8 +67,6 @@ def assert_close(ours, expected, tolerance=1e-8):
 
 def assert_prints_as(ours, printed):
     """Compare with figures as a slide prints them, to the last digit shown."""
-    shown = printed.split()
-    assert len(shown) == len(values := np.atleast_1d(ours))
-    for value, text in zip(values, shown, strict=True):
+    for value, text in zip(np.atleast_1d(ours), printed.split(), strict=True):
         last_digit = 10.0 ** Decimal(text).as_tuple().exponent
         assert abs(value - float(text)) <= 0.51 * last_digit, f"{value} is not {text}"

@@ -142,7 +142,7 @@ class AdditiveFit(LinearFit):
         lines = matrix([term], values, n, True, smooth.lines.X.origin)
         eta, variance = estimate
         if variance is not None:
-            beyond_line = smooth.smoother.variance(x) - smooth.lines.variance(lines)
+            beyond_line = smooth.smoother.influence(x) - smooth.lines.variance(lines)
             variance = variance + np.maximum(beyond_line, 0)
         return Estimate(eta + bend.curve(x) - lines @ bend.line, variance)
 

@@ -17,6 +17,8 @@ from statkit.maths.row_blocks import RowBlocks
 
 # Forming X'WX loses about as many digits as the sum of the variance inflation factors has.
 MAX_INFLATION = 1e5
+# A step of an iteration can spare more, and needs to when separation makes some weights tiny.
+MAX_INFLATION_REWEIGHTED = 1e9
 # A column is aliased if the earlier ones explain it to this share of its spread.
 ALIASED_BELOW = 1e-11
 ROUNDING = 4 * np.finfo(float).eps
@@ -31,7 +33,9 @@ class LeastSquares:
     def __init__(self, X: RowBlocks, weights: Floats | None, kept: Indices | None = None) -> None:
         self.X, self.weights = X, weights
         self.kept = np.arange(X.p) if kept is None else kept
-        factors = self._from_normal_equations()
+        factors = self._from_normal_equations(
+            MAX_INFLATION if kept is None else MAX_INFLATION_REWEIGHTED
+        )
         self._ill_conditioned = factors is None
         self.R, inverse = factors or self._from_qr(find_aliased=kept is None)
         self.R_inverse = np.zeros((X.p, len(self.kept)))
@@ -91,7 +95,7 @@ class LeastSquares:
         for rows, block in self.X:
             yield block if self.weights is None else block * np.sqrt(self.weights[rows, None])
 
-    def _from_normal_equations(self) -> tuple[Floats, Floats] | None:
+    def _from_normal_equations(self, max_inflation: float) -> tuple[Floats, Floats] | None:
         """Return R and its inverse the quick way, unless that would lose too many digits."""
         XWX = np.zeros((self.X.p, self.X.p))
         with np.errstate(over="ignore", invalid="ignore"):
@@ -107,7 +111,7 @@ class LeastSquares:
             return None
         inverse = np.linalg.inv(R)
         inflation = XWX.diagonal() @ (inverse**2).sum(axis=1)
-        return (R, inverse) if inflation < MAX_INFLATION else None
+        return (R, inverse) if inflation < max_inflation else None
 
     def _from_qr(self, find_aliased: bool) -> tuple[Floats, Floats]:
         """Return R and its inverse from √W X = QR, which never squares the columns."""

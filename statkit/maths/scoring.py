@@ -19,7 +19,8 @@ from statkit.maths.families import GAUSSIAN, Family
 from statkit.maths.least_squares import LeastSquares
 
 MAX_ITERATIONS = 50
-DEVIANCE_TOLERANCE = 1e-8  # R's, so that the last step and its standard errors are R's too
+# Those of R's glm and gam, so that the last step and its standard errors are R's too.
+GLM_TOLERANCE, GAM_TOLERANCE = 1e-8, 1e-7
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,8 @@ def score(
             linear = linear.reweighted(working_weights)
             terms = [term.reweighted(working_weights) for term in terms]
         # While the weights are still far off, a rough backfit will do.
-        sweep = backfit(linear, terms, z, sweep.bends if sweep else (), max(change, TOLERANCE))
+        roughly = max(change, TOLERANCE)
+        sweep = backfit(linear, terms, z, sweep.bends if sweep else (), roughly)
 
         step, before = z - sweep.residuals - eta, deviance
         for _halving in range(20):
@@ -84,7 +86,9 @@ def score(
             step /= 2  # the step overshot
         eta += step
         change = min(abs(deviance - before) / (abs(deviance) + 0.1), 1.0)
-        converged = change < DEVIANCE_TOLERANCE and sweep.change < TOLERANCE
+        converged = (
+            change < (GAM_TOLERANCE if terms else GLM_TOLERANCE) and sweep.change < TOLERANCE
+        )
         if converged or iteration == MAX_ITERATIONS:
             break
     assert sweep

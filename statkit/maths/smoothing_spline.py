@@ -216,6 +216,8 @@ class SplineSmoother:
         """Return the Bayesian variance of ĝ(x) per unit of σ², b'(B'WB + λΩ)⁻¹b."""
         return self.equations.grid.variances_at(x, self.solution.inverse)
 
+    influence = variance  # at a row, both are Sᵢᵢ / wᵢ
+
 
 def _with_checked_df(equations: SplineEquations, df: float) -> Solution:
     grid = equations.grid

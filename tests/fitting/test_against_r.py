@@ -1,4 +1,4 @@
-"""Tables, intervals and partial effects against R's, and a stored sample of the differential run."""
+"""Tables, intervals and partial effects against R's, and a sample of the differential run."""
 
 import gzip
 import json

@@ -169,7 +169,7 @@ def test_a_constant_predictor_is_never_silent(model):
 
 def test_new_data_must_have_the_columns(model):
     fit = model(sample())
-    with pytest.raises(sk.StatkitError, match="no column 'x'. Did you mean 'X'"):
+    with pytest.raises(sk.StatkitError, match=r"no column 'x'\. Did you mean 'X'"):
         fit.predict(sample().rename(columns={"x": "X"}))
     with pytest.raises(sk.StatkitError, match="'x' holds text"):
         fit.predict(sample().astype({"x": str}))

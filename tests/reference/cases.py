@@ -167,5 +167,9 @@ def real_cases(name, data):
         ("spline by CV", _model("smooth_spline", f"{y} ~ {x}", cv=True)),
         ("gam", _model("gam", f"{y} ~ s({x}, 4) + s({z}, 3)", family="gaussian")),
         ("gam", _model("gam", f"{y} ~ lo({x}, span = 0.7) + {z}", family="gaussian")),
+        (
+            "gam, two-variable lo",
+            _model("gam", f"{y} ~ lo({x}, {z}, span = 0.7)", family="gaussian"),
+        ),
     ]
     return [{"name": name, "method": method, **model, "data": data} for method, model in models]

@@ -121,7 +121,7 @@ def report(problems, answers):
         within=("within", "sum"),
         median=("prediction", "median"),
         largest=("prediction", "max"),
-        median_se=("se", "median"),
+        largest_se=("se", "max"),
     )
     print(summary.assign(target=pd.Series(TARGETS)).to_string(float_format="{:.1e}".format))
 

@@ -58,6 +58,8 @@ write_json(list(
   shares = list(table = numbers(coef(summary(shares))), aic = AIC(shares), deviance = deviance(shares)),
   splines = additive(gam(wage ~ s(year, 4) + s(age, 5) + education, data = Wage)),
   local = additive(gam(wage ~ s(year, df = 4) + lo(age, span = 0.7) + education, data = Wage)),
+  surface = unname(fitted(suppressWarnings(
+    gam(wage ~ lo(year, age, span = 0.5) + education, data = Wage)))[seq(1, 3000, by = 10)]),
   logistic = additive(gam(I(wage > 250) ~ year + s(age, df = 5) + education, binomial,
                           droplevels(Wage[Wage$education != "1. < HS Grad", ])))
 ), "tests/reference/models.json", digits = I(13), auto_unbox = TRUE, na = "null")

@@ -1,6 +1,7 @@
 """Local fits at a set of centres, as a matrix that turns any y into their coefficients."""
 
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from statkit.base.errors import StatkitError, warn
 from statkit.base.language import _
 from statkit.base.progress import progress
 from statkit.base.types import Floats, Indices
-from statkit.maths.loess.local_fit import least_squares, polynomial
+from statkit.maths.loess.local_fit import least_squares, polynomial, tricube
 from statkit.maths.loess.neighbourhoods import Batch, Neighbourhoods
 
 _MOST_STORED = 45_000_000  # numbers; a larger matrix is computed again at each use
@@ -87,6 +88,23 @@ class LocalOperator:
                 last = min(first + step, stop)
                 piece = dense.reshape(self.height, width)[:, first - start : last - start]
                 yield slice(first, last), piece
+
+    def columns_at(self, x: Floats) -> Floats:
+        """Return the columns that V would have for further points x, of negligible weight."""
+        radii, inverses = self._inverses
+        u = (x.T - self._centres[:, :, None]) / (radii[:, None] * self._near.scales)[:, :, None]
+        return (inverses @ (polynomial(u, self._degree) * tricube(u)[:, None])).reshape(-1, len(x))
+
+    @cached_property
+    def _inverses(self) -> tuple[Floats, Floats]:
+        """Each centre's radius, and the (XᵀKWX)⁻¹ that turned XᵀK into its block."""
+        radii, inverses = [], []
+        batches = self._near.around(self._centres)
+        for batch, (_centres, _members, block) in zip(batches, self.blocks(), strict=True):
+            xtk = polynomial(batch.u, self._degree) * batch.kernel[:, None]
+            radii.append(batch.radius)
+            inverses.append(block @ xtk.mT @ np.linalg.pinv(xtk @ xtk.mT))
+        return np.concatenate(radii), np.concatenate(inverses)
 
     def _fit(self) -> Iterator[_Block]:
         for batch in self._near.around(self._centres):

@@ -114,6 +114,11 @@ class LoessSmoother:
         """Return Σ lᵢ(x)² / wᵢ: the variance of the prediction Σ lᵢ(x) yᵢ, over σ²."""
         return self._evaluate(x_new, self._surface.variance, self._direct.variance)
 
+    def influence(self, x_new: Floats) -> Floats:
+        """Return Sᵢᵢ / wᵢ for a row at each x, which `gam` takes for the variance, as R's does."""
+        assert isinstance(self._surface, InterpolatedSurface)
+        return self._evaluate(x_new, self._surface.influence, self._direct.variance)
+
     def is_outside(self, x_new: Floats) -> Array:
         """Tell which rows are outside the tree's box, where R has NA and we the direct fit."""
         x = as_columns(x_new)

@@ -160,6 +160,14 @@ class InterpolatedSurface:
         variances = [_diagonal(a, (a @ self._covariance).T) for a in self.mesh.matrices(x)]
         return np.maximum(np.concatenate(variances), 0)
 
+    def influence(self, x: Floats) -> Floats:
+        """Sᵢᵢ / wᵢ for a row at any x in the tree's box."""
+        parts, start = [], 0
+        for a in self.mesh.matrices(x):
+            parts.append(_diagonal(a, self.fits.columns_at(x[start : start + a.shape[0]])))
+            start += a.shape[0]
+        return np.concatenate(parts)
+
     @cached_property
     def diagonal(self) -> Floats:
         """Sᵢᵢ / wᵢ at each point."""
