@@ -71,10 +71,10 @@ def page(browser, site):
             trouble.append(request.url)
 
     page.on("request", watch)
-    page.on("pageerror", lambda error: trouble.append(error.message))
+    page.on("pageerror", lambda error: trouble.append(error.stack))
     yield page
     page.close()
-    assert trouble == []
+    assert not trouble, trouble
 
 
 def on_disk(address):
@@ -87,7 +87,7 @@ def text_of(path):
 
 
 def leads_somewhere(link):
-    path, anchor = on_disk(link), unquote(urlsplit(link).fragment)
+    path, anchor = on_disk(link), unquote(urlsplit(link).fragment).partition("/")[0]  # #/3: a slide
     return path.is_file() and (not anchor or f'id="{anchor}"' in text_of(path))
 
 
@@ -107,7 +107,7 @@ def test_every_page_is_whole_and_fits_a_phone(page, site, language):
         found += [(name, fault) for fault in faults(page)]
         if page.evaluate("document.documentElement.scrollWidth") > PHONE["width"]:
             found.append((name, "wider than a phone"))
-    assert found == []
+    assert not found, "\n".join(map(str, found))
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
@@ -118,7 +118,7 @@ def test_nothing_overflows_a_slide(page, site, language):
         page.wait_for_selector("body.fitted")
         assert page.evaluate("Reveal.getTotalSlides()") > 5
         found += [(name, fault) for fault in faults(page) + page.evaluate(OVERFLOW, SMALLEST_ZOOM)]
-    assert found == []
+    assert not found, "\n".join(map(str, found))
 
 
 def test_a_slide_still_fits_when_its_r_code_is_folded_out(page, site):
