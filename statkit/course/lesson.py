@@ -92,7 +92,8 @@ def _check(source: Source) -> None:
         if cramped := prose.CRAMPED_PLACEHOLDER.search(prose.PLACEHOLDER.sub("", text)):
             raise StatkitError(
                 _(
-                    "{path}: [{key}] {text} needs a space inside each pair of braces.",
+                    "{path}: [{key}] {text} needs a space inside each pair of braces, "
+                    "all on one line.",
                     path=source.path,
                     key=key,
                     text=cramped[0],

@@ -6,8 +6,8 @@ from collections.abc import Callable
 
 # The spaces inside the braces tell a placeholder from LaTeX, as in \frac{{{ sse:.2f }}}{n}.
 PLACEHOLDER = re.compile(r"\{\{ (\S.*?) \}\}")
-CRAMPED_PLACEHOLDER = re.compile(r"\{\{(?:[a-z_]\w+[\w.\[\]\"'()]*(?::\S+?)? ?| [^{}\n]*\S)\}\}")
-CLAIM = re.compile(r" ?\{\{ assert (.+?) \}\}")
+CRAMPED_PLACEHOLDER = re.compile(r"\{\{(?: |[A-Za-z_]\w*[.:\[(]|[a-z_]\w+ ?\}\})\S*")
+CLAIM = re.compile(r"(?: |(?<!\n)\n)?\{\{ assert (.+?) \}\}")
 R_BLOCK = re.compile(r"^```[rR]\n.*?^```$", re.MULTILINE | re.DOTALL)
 HEADING = re.compile(r"^(#{1,6}) +(.+)$", re.MULTILINE)
 _FENCE = r"```[\s\S]*?```"

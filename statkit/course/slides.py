@@ -26,6 +26,7 @@ def mark_slides(notebook: NotebookNode) -> None:
     for cell in notebook.cells:
         needed = height(cell)
         heading = cell.cell_type == "markdown" and cell.source.startswith("#")
+        kind: str | None
         if heading and not only_heading:
             kind = "slide"
         else:

@@ -100,6 +100,7 @@ def test_each_notebook_links_to_its_neighbours_and_its_translations(lesson):
         ("lesson.py", "%% share ", "%% title ", "'title' is used twice"),
         ("lesson.py", "%% share ", "%% ", "needs a key"),
         ("lesson.py", "{{ share:.2f }}", "{{share:.2f}}", "needs a space"),
+        ("lesson.py", "at each", "{{ share\n+ 1 }}", "on one line"),
         ("lesson.py", 'sk.set_language("en")', "", "add the line"),
         ("lesson.py", "# 1. Knots", "Knots", "# title"),
         ("sv.md", "{1}", "{2}", "lacks these formulas"),
@@ -116,9 +117,11 @@ def test_a_faulty_source_is_refused(lesson, file, old, new, complaint):
 
 def test_wrapping_r_code_and_claims_do_not_make_a_translation_stale(lesson):
     edit(lesson / "lesson.py", "at each knot", "at each\nknot")
+    edit(lesson / "lesson.py", "each\nknot", "each\n{{ assert share > 0 }}\nknot")
     edit(lesson / "lesson.py", "d$y", "d$z")
     edit(lesson / "lesson.py", "share < 1", "share < 2")
-    assert "d$z" in cells(lesson, "sv")["share"]
+    section = cells(lesson, "sv")["share"]
+    assert "d$z" in section and "each\nknot" in section
 
 
 def test_stamping_accepts_only_what_was_named(lesson):
