@@ -13,6 +13,7 @@ from typing import Any
 
 from nbformat import NotebookNode
 from nbformat.v4 import new_output
+from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import NbGraderPreprocessor
 from nbgrader.utils import is_grade, is_solution
 from traitlets import Integer, List, Unicode
@@ -38,7 +39,9 @@ class RunApart(NbGraderPreprocessor):
 
     def preprocess(self, nb: NotebookNode, resources: dict) -> tuple[NotebookNode, dict]:
         cells = [cell for cell in nb.cells if cell.cell_type == "code"]
-        results = self._run([cell.source for cell in cells], Path(resources["metadata"]["path"]))
+        exporter: Any = self.parent
+        files = _data_files(exporter.parent.coursedir, resources["nbgrader"]["assignment"])
+        results = self._run([cell.source for cell in cells], files)
         results += [{"status": "skipped"}] * (len(cells) - len(results))
         with in_language_of(resources):
             for number, (cell, result) in enumerate(zip(cells, results, strict=False), start=1):
@@ -49,10 +52,10 @@ class RunApart(NbGraderPreprocessor):
                     add_note(nb, reason, self.log)
         return nb, resources
 
-    def _run(self, sources: list[str], folder: Path) -> list[dict[str, Any]]:
+    def _run(self, sources: list[str], files: dict[str, str]) -> list[dict[str, Any]]:
         job = {
             "cells": sources,
-            "files": _data_files(folder),
+            "files": files,
             "cell_seconds": self.cell_seconds,
             "notebook_seconds": self.notebook_seconds,
             "megabytes": self.megabytes,
@@ -101,8 +104,9 @@ def is_test(cell: NotebookNode) -> bool:
     return cell.cell_type == "code" and is_grade(cell) and not is_solution(cell)
 
 
-def _data_files(folder: Path) -> dict[str, str]:
-    # Notebooks stay behind: the one being graded holds the hidden tests.
+def _data_files(course: CourseDirectory, assignment: str) -> dict[str, str]:
+    """The files that were released. One of the student's could pose as a library, unseen."""
+    folder = Path(course.format_path(course.release_directory, ".", assignment))
     return {
         path.relative_to(folder).as_posix(): base64.b64encode(path.read_bytes()).decode()
         for path in folder.rglob("*")

@@ -45,12 +45,12 @@ def rehearse(root: Path, prefix: str = "") -> Iterator[Outcome]:
         raise StatkitError(
             _("There is no assignment '{name}'.", name=prefix) + " " + suggestion(prefix, known)
         )
-    for name in names:
-        trials = read_trials(root / "rehearsal" / f"{split_language(name)[0]}.toml")
-        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        config.CourseDirectory.root = scratch
+        config.CourseDirectory.db_url = f"sqlite:///{Path(scratch, 'gradebook.db')}"
+        for name in names:
+            trials = read_trials(root / "rehearsal" / f"{split_language(name)[0]}.toml")
             shutil.copytree(sources / name, Path(scratch, sources.name, name))
-            config.CourseDirectory.root = scratch
-            config.CourseDirectory.db_url = f"sqlite:///{Path(scratch, 'gradebook.db')}"
             config.CourseDirectory.assignment_id = name
             yield from _rehearse(config, trials)
 

@@ -20,6 +20,12 @@ from statkit.base.language import _
 from statkit.course.grading.execute import is_test
 from statkit.course.grading.notes import add_note, in_language_of
 
+# Tests share a kernel with the code that they test. This spots the plain ways to disarm them.
+MEDDLING = re.compile(
+    r"statkit\.course(?!\.grading\.expect import (N_, )?expect\s)|__globals__|sys\.modules"
+    r"|get_ipython|builtins|setattr|\b(np|numpy|sk|expect)(\.\w+)+ *=(?!=)"
+)
+
 
 class Submitted(NamedTuple):
     key: str
@@ -79,6 +85,12 @@ def restore(nb: NotebookNode, submission: bytes) -> list[str]:
         notes.append(_("Missing cells were put back: {cells}.", cells=", ".join(lost)))
     if edited:
         notes.append(_("Edited tests were put back: {cells}.", cells=", ".join(edited)))
+    given = {cell.source for cell in released.values()}
+    written = [cell.source for cell in nb.cells if cell.cell_type == "code"]
+    if any(MEDDLING.search(source) for source in written if source not in given):
+        notes.append(
+            _("The code reaches into the testing tools, so a teacher should check its points.")
+        )
     return notes
 
 

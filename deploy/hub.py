@@ -1,0 +1,197 @@
+"""Install a JupyterHub for the course on this machine, and make its accounts. Run as root.
+
+For Debian 12, Ubuntu 24.04 and later. Needs only the standard library.
+"""
+
+import argparse
+import json
+import os
+import pwd
+import re
+import secrets
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from urllib.parse import urlsplit
+
+DEPLOY = Path(__file__).resolve().parent
+CLONE = DEPLOY.parent
+PACKAGES = {"bwrap": "bubblewrap", "socat": "socat", "npm": "npm"}
+SERVICE = """\
+[Unit]
+Description=JupyterHub for the regression course
+After=network-online.target
+
+[Service]
+ExecStart={root}/env/bin/jupyterhub -f {root}/jupyterhub_config.py
+WorkingDirectory={root}/state
+Restart=on-failure
+# One user's process running out of memory is no reason to stop the hub.
+OOMPolicy=continue
+
+[Install]
+WantedBy=multi-user.target
+"""
+
+
+def install(args: argparse.Namespace) -> None:
+    """Install the hub or, the next time, update it. Accounts and the course are kept."""
+    root, earlier = args.root, read_settings(args.root)
+    settings = earlier | {
+        "url": args.url.rstrip("/"),
+        "certificate": args.certificate and str(args.certificate.resolve()),
+        "key": args.key and str(args.key.resolve()),
+    }
+    check_machine(root)
+    check_address(settings)
+    if earlier.get("teacher", args.teacher) != args.teacher:
+        sys.exit(f"This hub's teacher is {earlier['teacher']}. Give that name to --teacher.")
+    if not earlier:
+        check_new([args.teacher, f"{args.name}-grader"])
+    install_programs(root)
+
+    if not earlier:
+        settings |= {"teacher": args.teacher, "idle_seconds": 3600, "inner_ports": [8081, 8001]}
+        settings |= {"group": f"{args.name}-users", "grader": f"{args.name}-grader"}
+        run("groupadd", settings["group"])
+        run("useradd", "--system", "--user-group", "--shell=/usr/sbin/nologin", settings["grader"])
+        make_account(args.teacher, settings["group"])
+    (root / "settings.json").write_text(json.dumps(settings, indent=2), encoding="utf-8")
+    make_exchange(root, args.teacher)
+    make_course(root, args.teacher)
+    print(f"Start the hub: systemctl enable --now {root}/statkit-hub.service", file=sys.stderr)
+
+
+def add(args: argparse.Namespace) -> None:
+    """Give each student an account, or none of them if a name cannot be used."""
+    settings = read_settings(args.root)
+    if not settings:
+        sys.exit(f"There is no hub in {args.root}. Install it first, or name it with --root.")
+    check_new(args.students)
+    for name in dict.fromkeys(args.students):
+        make_account(name, settings["group"])
+
+
+def read_settings(root: Path) -> dict:
+    path = root / "settings.json"
+    return json.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
+
+
+def check_machine(root: Path) -> None:
+    if missing := [package for program, package in PACKAGES.items() if not shutil.which(program)]:
+        sys.exit(f"First run: apt-get install python3-venv {' '.join(missing)}")
+    if not re.fullmatch(r"[\w/.-]{1,80}", str(root)) or not open_to_others(root.parent):
+        sys.exit("--root needs a short path without spaces, in a folder that everyone may enter.")
+    if root.exists() and any(root.iterdir()) and not (root / "env" / "pyvenv.cfg").exists():
+        sys.exit(f"{root} holds something else. Name a new folder with --root.")
+    if open_to_others(CLONE):
+        sys.exit(f"Students could read the solutions in this clone. Run: chmod o-rwx {CLONE}")
+
+
+def open_to_others(folder: Path) -> bool:
+    return all(each.exists() and each.stat().st_mode & 0o001 for each in [folder, *folder.parents])
+
+
+def check_address(settings: dict) -> None:
+    url = urlsplit(settings["url"])
+    if url.scheme == "http" and url.port and (url.hostname or "").endswith(".localhost"):
+        return
+    files = [settings["certificate"], settings["key"]]
+    if url.scheme != "https" or not all(file and Path(file).is_file() for file in files):
+        sys.exit("Passwords need encryption. Give an https --url, a --certificate and its --key.")
+
+
+def check_new(names: list[str]) -> None:
+    for name in names:
+        if not re.fullmatch(r"[a-z][a-z0-9_.-]{0,31}", name):
+            sys.exit(
+                f"{name!r} is no account name. Use a-z, digits and -_. and begin with a letter."
+            )
+        if name in {account.pw_name for account in pwd.getpwall()}:
+            sys.exit(f"The account {name} exists, and may have rights of its own. Use a new name.")
+
+
+def install_programs(root: Path) -> None:
+    # The system's Python, since every account and the sandbox must be able to read it.
+    run("/usr/bin/python3", "-m", "venv", root / "env")
+    run(
+        root / "env/bin/pip",
+        "install",
+        "--quiet",
+        f"{CLONE}[teach]",
+        "-r",
+        "deploy/requirements.txt",
+    )
+    run("npm", "install", "--silent", "--prefix", root, "configurable-http-proxy@5")
+    shutil.copytree(DEPLOY / "jupyter/everyone", root / "env/etc/jupyter", dirs_exist_ok=True)
+    shutil.copytree(DEPLOY / "jupyter/teacher", root / "teacher", dirs_exist_ok=True)
+    for name in ("jupyterhub_config.py", "sandbox", "start-server"):
+        shutil.copyfile(DEPLOY / name, root / name)
+        (root / name).chmod(0o755)
+    run("chmod", "-R", "go=rX", root / "env/etc", root / "teacher")  # whatever the clone's modes
+    (root / "statkit-hub.service").write_text(SERVICE.format(root=root), encoding="utf-8")
+    (root / "state").mkdir(mode=0o700, exist_ok=True)
+    (root / "grader").mkdir(exist_ok=True)
+
+
+def make_account(name: str, group: str) -> None:
+    """Make an account with a private home and no login shell, and print its password."""
+    options = ["--create-home", "--user-group", "--shell=/usr/sbin/nologin", f"--groups={group}"]
+    run("useradd", *options, name)
+    Path(pwd.getpwnam(name).pw_dir).chmod(0o700)
+    password = secrets.token_urlsafe(12)
+    subprocess.run(["chpasswd"], input=f"{name}:{password}", text=True, check=True)
+    print(name, password, flush=True)
+
+
+def make_exchange(root: Path, teacher: str) -> None:
+    # nbgrader wants everyone to write here. The sticky bits keep them off each other's folders.
+    course = root / "exchange" / "regression"
+    for folder, owner, mode in [
+        (course.parent, "root", 0o1777),
+        (course, teacher, 0o755),
+        (course / "inbound", teacher, 0o3733),
+    ]:
+        folder.mkdir(exist_ok=True)
+        shutil.chown(folder, owner, owner)
+        folder.chmod(mode)
+
+
+def make_course(root: Path, teacher: str) -> None:
+    course = Path(pwd.getpwnam(teacher).pw_dir, "course")
+    if not os.path.lexists(course):
+        run(root / "env/bin/statkit", "course", "init", course)
+        run("chown", "-R", f"{teacher}:", course)
+
+
+def run(*command: str | Path) -> None:
+    # Standard output is kept for the passwords.
+    if subprocess.run(command, cwd=CLONE, stdout=sys.stderr).returncode:
+        sys.exit(f"This failed: {' '.join(map(str, command))}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--root", type=Path, default="/srv/statkit-hub", help="%(default)s")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    installing = commands.add_parser("install", help=install.__doc__)
+    installing.add_argument("--teacher", required=True, help="the name of a new account")
+    installing.add_argument("--url", default="http://hub.localhost:8000", help="%(default)s")
+    installing.add_argument("--certificate", type=Path, help="for the host and for *.host")
+    installing.add_argument("--key", type=Path, help="the certificate's private key")
+    installing.add_argument("--name", default="statkit", help="of the hub's group and grader")
+    installing.set_defaults(run=install)
+    adding = commands.add_parser("add", help=add.__doc__)
+    adding.add_argument("students", nargs="+", metavar="NAME")
+    adding.set_defaults(run=add)
+    args = parser.parse_args()
+    if os.geteuid():
+        sys.exit("This makes accounts, so it needs root. Run it with sudo.")
+    os.umask(0o022)
+    args.root = args.root.resolve()
+    args.run(args)
+
+
+if __name__ == "__main__":
+    main()

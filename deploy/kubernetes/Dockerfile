@@ -1,0 +1,38 @@
+# From the top of the clone: docker build -f deploy/kubernetes/Dockerfile -t IMAGE .
+
+# The clone holds the solutions, so only the wheel passes from this stage to the image.
+FROM python:3.12-slim-bookworm AS wheel
+COPY . /clone
+RUN pip wheel --no-cache-dir --no-deps --wheel-dir /wheel /clone
+
+FROM python:3.12-slim-bookworm
+# hadolint ignore=DL3008
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends git socat tini \
+    && rm -rf /var/lib/apt/lists/*
+
+# The same layout as on one machine, so that the same settings apply.
+ENV HUB=/srv/statkit-hub
+ENV PATH=$HUB/env/bin:$PATH LANG=C.UTF-8 HOME=/home/jovyan
+COPY --from=wheel /wheel /wheel
+COPY deploy/requirements.txt /wheel/
+RUN python -m venv $HUB/env \
+    && pip install --no-cache-dir "$(echo /wheel/*.whl)[teach]" -r /wheel/requirements.txt \
+       nbgitpuller==1.3.0
+COPY deploy/jupyter/everyone $HUB/env/etc/jupyter
+COPY deploy/jupyter/teacher $HUB/teacher
+COPY deploy/start-server deploy/kubernetes/serve-grader $HUB/
+
+# nbgrader names a student after their hub login only if the account is called jovyan.
+RUN echo "c.CheckedCollect.folder_per_student = True" >> $HUB/env/etc/jupyter/nbgrader_config.py \
+    && useradd --uid 1000 --create-home jovyan \
+    && useradd --uid 1001 --home-dir /home/jovyan teacher \
+    && useradd --uid 1002 --home-dir /tmp grader \
+    && install -d -o jovyan $HUB/exchange \
+    && chmod 755 $HUB/start-server $HUB/serve-grader \
+    && chmod -R go=rX $HUB/env/etc $HUB/teacher
+
+USER 1000
+WORKDIR /home/jovyan
+ENTRYPOINT ["tini", "--"]
+CMD ["/srv/statkit-hub/start-server"]

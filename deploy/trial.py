@@ -1,0 +1,151 @@
+"""A throwaway hub on loopback, installed as a real one is, for `prove.py` and `load.py`."""
+
+import argparse
+import contextlib
+import json
+import os
+import pwd
+import secrets
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import psutil
+
+CLONE = Path(__file__).resolve().parents[1]
+
+
+@dataclass
+class Hub:
+    root: Path
+    prefix: str  # of every account and group that the trial makes
+    port: int
+    passwords: dict[str, str] = field(default_factory=dict)
+
+    def account(self, person: str) -> str:
+        return f"{self.prefix}-{person}"
+
+    def home(self, person: str) -> Path:
+        return Path(pwd.getpwnam(self.account(person)).pw_dir)
+
+    def host(self, person: str = "") -> str:
+        return f"{self.account(person) + '.' if person else ''}hub.localhost:{self.port}"
+
+    def processes(self, person: str) -> list[psutil.Process]:
+        everyone = psutil.process_iter(["username", "status"])
+        own = [each for each in everyone if each.info["username"] == self.account(person)]
+        return [each for each in own if each.info["status"] != psutil.STATUS_ZOMBIE]
+
+    def run_as(self, person: str, *command: str, cwd: str = "") -> subprocess.CompletedProcess:
+        """Run a command as from that person's terminal."""
+        home, name = self.home(person), self.account(person)
+        environment = {
+            "HOME": str(home),
+            "PATH": f"{self.root}/env/bin:/usr/bin",
+            "LANG": "C.UTF-8",
+        }
+        options = {"user": name, "group": name, "extra_groups": [], "env": environment}
+        return subprocess.run(command, cwd=home / cwd, capture_output=True, text=True, **options)
+
+    @contextlib.contextmanager
+    def running(self, extra_config: str = "", **changed: object) -> Iterator[None]:
+        path = self.root / "settings.json"
+        settings = json.loads(path.read_text(encoding="utf-8")) | changed
+        path.write_text(json.dumps(settings), encoding="utf-8")
+        state = self.root / "state"
+        config = f"load_subconfig('{self.root}/jupyterhub_config.py')\n{extra_config}"
+        (state / "trial.py").write_text(config, encoding="utf-8")
+        command = [self.root / "env/bin/jupyterhub", "-f", "trial.py"]
+        with (state / "hub.log").open("wb") as log:
+            process = subprocess.Popen(command, cwd=state, stdout=log, stderr=log)
+        try:
+            while b"JupyterHub is now running" not in (state / "hub.log").read_bytes():
+                if process.poll() is not None:
+                    raise RuntimeError("The hub did not start.")
+                time.sleep(0.5)
+            yield
+        except Exception:
+            print((state / "hub.log").read_text(encoding="utf-8")[-4000:], file=sys.stderr)
+            raise
+        finally:
+            process.terminate()
+            process.wait(120)
+
+
+def arguments(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--keep", type=Path, metavar="DIR", help="reuse the programs in DIR")
+    return parser
+
+
+@contextlib.contextmanager
+def installed(students: list[str], keep: Path | None) -> Iterator[Hub]:
+    """Install a hub with these students and a teacher, and remove it all afterwards."""
+    if os.geteuid():
+        sys.exit("This makes accounts, so it needs root. Run it with sudo.")
+    if keep and (keep / "settings.json").exists():
+        sys.exit(f"{keep} holds a hub. Give --keep a folder of its own.")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up then too
+    prefix = f"sktrial{secrets.token_hex(3)}"
+    public, *inner = _free_ports(3)
+    hub = Hub(keep.resolve() if keep else Path("/var/tmp", prefix), prefix, public)
+    with tempfile.TemporaryDirectory() as private:
+        try:
+            _install(hub, Path(private), students)
+            settings = json.loads((hub.root / "settings.json").read_text(encoding="utf-8"))
+            settings["inner_ports"] = inner
+            (hub.root / "settings.json").write_text(json.dumps(settings), encoding="utf-8")
+            yield hub
+        finally:
+            _remove_accounts(hub, ["teacher", "grader", *students])
+            if not keep:
+                shutil.rmtree(hub.root, ignore_errors=True)
+            elif (hub.root / "settings.json").exists():
+                (hub.root / "settings.json").unlink()
+                for folder in ("state", "exchange"):
+                    shutil.rmtree(hub.root / folder, ignore_errors=True)
+
+
+def _install(hub: Hub, private: Path, students: list[str]) -> None:
+    clone, certificate, key = private / "clone", private / "certificate", private / "key"
+    shutil.copytree(CLONE, clone, ignore=shutil.ignore_patterns(".*", "__pycache__"))
+    openssl = "openssl req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN=hub.localhost"
+    subprocess.run(
+        [*openssl.split(), "-out", certificate, "-keyout", key], check=True, capture_output=True
+    )
+    install = ["install", "--teacher", hub.account("teacher"), "--name", hub.prefix]
+    install += [f"--url=https://{hub.host()}", f"--certificate={certificate}", f"--key={key}"]
+    for command in (install, ["add", *map(hub.account, students)]):
+        script = [sys.executable, clone / "deploy/hub.py", "--root", hub.root]
+        done = subprocess.run([*script, *command], capture_output=True, text=True)
+        if done.returncode:
+            sys.exit(done.stderr)
+        hub.passwords |= dict(line.split() for line in done.stdout.splitlines())
+
+
+def _remove_accounts(hub: Hub, people: list[str]) -> None:
+    for person in people:
+        left = hub.processes(person)
+        for process in left:
+            with contextlib.suppress(psutil.NoSuchProcess):
+                process.kill()
+        psutil.wait_procs(left, timeout=10)
+        subprocess.run(["userdel", "--remove", hub.account(person)], capture_output=True)
+    subprocess.run(["groupdel", hub.account("users")], capture_output=True)
+    if left_over := [a.pw_name for a in pwd.getpwall() if a.pw_name.startswith(hub.prefix)]:
+        print("Could not remove these accounts:", *left_over, file=sys.stderr)
+
+
+def _free_ports(count: int) -> list[int]:
+    with contextlib.ExitStack() as stack:
+        servers = [
+            stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(count)
+        ]
+        return [server.getsockname()[1] for server in servers]
