@@ -107,7 +107,7 @@ class AdditiveFit(LinearFit):
         replay = backfitting.sweeps(solution.linear, solution.terms, solution.z)
         for number, sweep in enumerate(replay, start=1):
             effects = {
-                term.label: self._centred(term, values, self.n) @ sweep.coef[term.columns]
+                term.label: self._centred([term], values, self.n) @ sweep.coef[term.columns]
                 for term in self._design.terms
             }
             for term, bend in zip(self._smooth, sweep.bends, strict=True):
@@ -128,9 +128,12 @@ class AdditiveFit(LinearFit):
             estimate = self._with_bend(estimate, term, values, n)
         return estimate
 
-    def _effect(self, term: Term, values: Values, n: int) -> Estimate:
-        estimate = super()._effect(term, values, n)
-        return self._with_bend(estimate, term, values, n) if term in self._smooth else estimate
+    def _effect(self, terms: list[Term], values: Values, n: int) -> Estimate:
+        estimate = super()._effect(terms, values, n)
+        for term in terms:
+            if term in self._smooth:
+                estimate = self._with_bend(estimate, term, values, n)
+        return estimate
 
     def _with_bend(self, estimate: Estimate, term: Term, values: Values, n: int) -> Estimate:
         """Add a term's bend. As in R, its variance is added as if it were independent."""

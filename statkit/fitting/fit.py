@@ -94,6 +94,11 @@ class Fit(ABC):
         return self._recipe.family.name
 
     @property
+    def response(self) -> str:
+        """What is predicted, such as "wage" or "Pr(wage > 250)"."""
+        return f"Pr({self._response.event})" if self.family == "binomial" else self._response.label
+
+    @property
     def predictors(self) -> tuple[str, ...]:
         """The columns that the right side of the formula uses."""
         return self._recipe.formula.predictors

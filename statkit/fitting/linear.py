@@ -1,5 +1,6 @@
 """Linear and generalised linear models."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,7 @@ import pandas as pd
 from statkit.base.display import Table
 from statkit.base.errors import check_choice, listed, warn
 from statkit.base.language import _
-from statkit.base.types import Floats
+from statkit.base.types import Floats, Indices
 from statkit.fitting.cautions import cautions
 from statkit.fitting.fit import Fit
 from statkit.fitting.prediction import Estimate
@@ -94,10 +95,7 @@ class LinearFit(Fit):
     @property
     def terms(self) -> dict[str, tuple[str, ...]]:
         """Each term's label, and the columns that it is computed from."""
-        return {
-            term.label: columns_in((each.node for each in term.variables), self._rows.columns)
-            for term in self._design.terms
-        }
+        return {term.label: self._columns_of([term]) for term in self._design.terms}
 
     @property
     def design_matrix(self) -> pd.DataFrame:
@@ -118,36 +116,63 @@ class LinearFit(Fit):
         margin = two_sided_quantile(level, self._df_of_tests) * errors
         return Table.of(names, lower=estimates - margin, upper=estimates + margin)
 
-    def partial_effect(self, term: str, newdata: Any = None, level: float = 0.95) -> Table:
+    def partial_effect(
+        self, term: str | Sequence[str], newdata: Any = None, level: float = 0.95
+    ) -> Table:
         """Return one term's share of η, less its mean, with a band: R's `type = "terms"`.
 
-        `newdata` needs only the columns that this term uses.
+        A list of terms gives their sum. `newdata` needs only the columns that they use.
 
         >>> fit = lm("y ~ x + g", {"x": [0, 1, 2, 4], "g": list("abab"), "y": [0, 3, 4, 9]})
         >>> fit.partial_effect("x", {"x": [1.75, 2.75]})["fit"].round(6).abs().tolist()
         [0.0, 2.0]
         """
-        by_label = {each.label: each for each in self._design.terms}
-        label = term if term in by_label else parse(term).text
-        check_choice("term", label, by_label)
-        rows = self._rows_to_predict(newdata, self.terms[label])
-        values = self._design.variables.at(rows, by_label[label].variables)
-        estimate = self._effect(by_label[label], values, len(rows))
+        terms = self._terms(term)
+        variables = [variable for each in terms for variable in each.variables]
+        rows = self._rows_to_predict(newdata, self.predictors_of(term))
+        estimate = self._effect(terms, self._design.variables.at(rows, variables), len(rows))
         return self._tabulate(estimate, rows, level=level)
+
+    def partial_residuals(self, term: str | Sequence[str]) -> pd.Series:
+        """Return the partial effect plus (y - μ) / (dμ/dη): R's `type = "partial"`.
+
+        >>> fit = lm("y ~ x", {"x": [0, 1, 2], "y": [1, 5, 3]})
+        >>> fit.partial_residuals("x").round(6).tolist()
+        [-2.0, 2.0, 0.0]
+        """
+        working = (self._response.y - self._mu) / self._recipe.family.variance(self._mu)
+        effect = self._effect(self._terms(term), self._design.variables.training, self.n)
+        return self._by_row(effect.eta + working, "residuals")
+
+    def predictors_of(self, term: str | Sequence[str]) -> tuple[str, ...]:
+        """Return the columns that a term, or a list of terms, is computed from."""
+        return self._columns_of(self._terms(term))
+
+    def _terms(self, labels: str | Sequence[str]) -> list[Term]:
+        by_label = {term.label: term for term in self._design.terms}
+        given = np.atleast_1d(labels).tolist() or [""]
+        spelt = [label if label in by_label else parse(label).text for label in given]
+        for label in spelt:
+            check_choice("term", label, by_label)
+        return [by_label[label] for label in spelt]
+
+    def _columns_of(self, terms: list[Term]) -> tuple[str, ...]:
+        nodes = (variable.node for term in terms for variable in term.variables)
+        return columns_in(nodes, self._rows.columns)
 
     @property
     def _eta(self) -> Floats:
         return self._solution.eta
 
-    def _effect(self, term: Term, values: Values, n: int) -> Estimate:
-        centred = self._centred(term, values, n)
-        variance = centred.squared_lengths(self._linear.R_inverse[term.columns])
-        return Estimate(centred @ self._coef[term.columns], variance)
+    def _effect(self, terms: list[Term], values: Values, n: int) -> Estimate:
+        columns, centred = _columns(terms), self._centred(terms, values, n)
+        variance = centred.squared_lengths(self._linear.R_inverse[columns])
+        return Estimate(centred @ self._coef[columns], variance)
 
-    def _centred(self, term: Term, values: Values, n: int) -> RowBlocks:
+    def _centred(self, terms: list[Term], values: Values, n: int) -> RowBlocks:
         X = self._design.X
         means = (X.origin + X.column_means) * X.intercept
-        return matrix([term], values, n, False, means[term.columns])
+        return matrix(terms, values, n, False, means[_columns(terms)])
 
     def _estimate(self, rows: Rows, with_variance: bool) -> Estimate:
         return self._estimate_from(self._design.variables.at(rows), len(rows), with_variance)
@@ -192,3 +217,7 @@ class LinearFit(Fit):
 
     def _warnings(self) -> list[str]:
         return cautions(self._design, self._response, self._solution, self.df_residual)
+
+
+def _columns(terms: list[Term]) -> Indices:
+    return np.r_[tuple(term.columns for term in terms)]

@@ -11,7 +11,7 @@ from statkit.formulas.evaluate import Evaluator
 from statkit.formulas.factors import TRUTH_LEVELS, Factor, as_factor, with_known_levels
 from statkit.formulas.functions import numbers
 from statkit.formulas.rows import Rows
-from statkit.formulas.syntax import Node
+from statkit.formulas.syntax import Call, Node
 from statkit.maths.families import BINOMIAL, POISSON, Family
 
 
@@ -34,6 +34,14 @@ class Response:
     def has_learnt(self) -> bool:
         """Whether y depends on which rows were used, as scale(y) does."""
         return bool(self._learnt)
+
+    @property
+    def event(self) -> str:
+        """What a binomial model gives the probability of, such as "wage > 250"."""
+        if self.classes and self.classes != TRUTH_LEVELS:
+            return f"{self.label} = {self.classes[1]}"
+        is_wrapped = isinstance(self._node, Call) and self._node.function in ("I", "cbind")
+        return self._node.children[0].text if is_wrapped else self.label
 
     def evaluate(self, rows: Rows) -> Floats:
         """Return y in other rows."""

@@ -1,0 +1,182 @@
+"""Draw one view of a fit: a curve, a curve for each group, levels, contours or a surface."""
+
+import itertools
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+from scipy.spatial import ConvexHull
+
+from statkit.base.types import Array, Floats
+from statkit.plots.style import BLACK, GREY, PALETTE, as_typed, scatter
+from statkit.plots.views import Axis, View
+
+SURFACE_POINTS = 40
+MOST_TICKS = 30
+RUG_CELLS = 500
+# Groups differ in more than colour, for readers who cannot see it.
+DASHES, MARKERS = ("-", "--", "-.", ":"), ("o", "^", "s", "D")
+
+
+@dataclass(frozen=True)
+class Look:
+    color: str
+    label: str | None
+    points: bool
+
+
+def is_surface(view: View) -> bool:
+    return len(view.axes) == 2 and not view.axes[1].is_discrete
+
+
+def draw(ax: Axes, view: View, look: Look) -> None:
+    if is_surface(view):
+        (_surface if ax.name == "3d" else _contours)(ax, view, look)
+        return
+    ax.set_ylabel(as_typed(view.label))
+    if not view.axes:
+        _draw_along(ax, view, _one_level(view), look)
+        return
+    x, *by = view.axes
+    ax.set_xlabel(as_typed(x.name))
+    if by:
+        _groups(ax, view, x, by[0], look)
+    else:
+        _draw_along(ax, view, x, look)
+    if look.label or 0 < sum(len(axis.values) for axis in by) <= 2 * len(PALETTE):
+        # The search for the best corner is slow among many points.
+        title = as_typed(by[0].name) if by else None
+        ax.legend(title=title, loc="best" if len(x.column) < 5000 else "upper right")
+
+
+def _one_level(view: View) -> Axis:
+    assert view.points is not None
+    return Axis(pd.Series("", view.points.index, name=""), np.array([""]), True)
+
+
+def _groups(ax: Axes, view: View, x: Axis, by: Axis, look: Look) -> None:
+    count, row_levels = len(by.values), by.row_levels
+    shifts = np.linspace(-0.3, 0.3, count + 2)[1:-1] * min(1.6, count / 2 + 0.5)
+    styles = zip(itertools.cycle(PALETTE), itertools.cycle(DASHES), itertools.cycle(MARKERS))
+    for j, (level, (color, dash, marker)) in enumerate(zip(by.levels, styles, strict=False)):
+        part = _Part({by.name: by.values[j]}, row_levels == j, shifts[j], 1 / count, dash, marker)
+        _draw_along(ax, view, x, Look(color, level, look.points), part)
+
+
+@dataclass(frozen=True)
+class _Part:
+    """One of several groups in a panel: its level, its rows, and its place beside the others."""
+
+    level: dict[str, Any]
+    rows: Any
+    shift: float = 0
+    width: float = 1
+    dash: str = "-"
+    marker: str = "o"
+
+
+def _draw_along(
+    ax: Axes, view: View, x: Axis, look: Look, part: _Part = _Part({}, slice(None))
+) -> None:
+    table = view.at({x.name: x.values} | part.level)
+    label = None if look.label is None else as_typed(look.label)
+    line: Any = {"color": look.color, "label": label, "gid": "fit", "zorder": 3}
+    has_band = "lower" in table and part.width >= 1 / len(PALETTE)
+    if x.is_discrete:
+        at = np.arange(len(x.values)) + part.shift
+        size = 8 if len(at) <= MOST_TICKS else 2
+        ax.plot(at, table["fit"], part.marker, markersize=size, markeredgecolor=BLACK, **line)
+        if has_band:
+            ax.vlines(at, table["lower"], table["upper"], color=look.color, gid="band", zorder=2)
+        _name_levels(ax, x.levels)
+        jitter = np.random.default_rng(0).uniform(-0.2, 0.2, len(x.column))
+        across = x.row_levels + part.shift + part.width * jitter
+    else:
+        ax.plot(x.values, table["fit"], part.dash, **line)
+        if has_band:
+            edges = table["lower"], table["upper"]
+            ax.fill_between(x.values, *edges, color=look.color, alpha=0.22, lw=0, gid="band")
+        across = x.column.to_numpy()
+    if view.is_probability:
+        _zoom_on_probabilities(ax)
+    if look.points:
+        _observations(ax, view, across[part.rows], part, look.color if part.level else GREY)
+
+
+def _name_levels(ax: Axes, levels: list[str]) -> None:
+    step = -(-len(levels) // MOST_TICKS)
+    names = [as_typed(level) for level in levels[::step]]
+    room = 9 * ax.bbox.width / ax.figure.dpi  # in characters
+    crowded = len(names) * max(map(len, names)) > room
+    tilt: Any = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
+    ax.set_xticks(range(0, len(levels), step), names, **tilt)
+    ax.set_xlim(-0.5, len(levels) - 0.5)
+
+
+def _zoom_on_probabilities(ax: Axes) -> None:
+    """A rare event gets an axis of its own size, or its curve would lie flat on the floor."""
+    highest = max(np.max(line.get_ydata()) for line in ax.lines if line.get_gid() == "fit")
+    top = min(1, max(4 * highest, 1e-6))
+    ax.set_ylim(-0.05 * top, 1.05 * top)
+
+
+def _observations(ax: Axes, view: View, across: Floats, part: _Part, color: str) -> None:
+    if view.points is None:
+        _rug(ax, across, 0.015, color)
+        return
+    up = view.points.to_numpy()[part.rows]
+    if view.is_probability and np.isin(up, (0, 1)).all():
+        _rug(ax, across[up == 0], 0.015, color)
+        _rug(ax, across[up == 1], 0.985, color)
+    else:
+        scatter(ax, across, up, color=color, marker=part.marker, gid="points")
+
+
+def _rug(ax: Axes, x: Floats, height: float, color: str) -> None:
+    """Mark where the rows lie, once for each stretch of the axis that the eye can tell apart."""
+    if len(x) > RUG_CELLS:
+        cells = ((x - x.min()) / (np.ptp(x) or 1) * RUG_CELLS).astype(int)
+        x = x[~pd.Series(cells).duplicated().to_numpy()]
+    look: Any = {"color": color, "markersize": 7, "markeredgewidth": 0.6, "gid": "rug"}
+    ax.plot(x, np.full(len(x), height), "|", transform=ax.get_xaxis_transform(), **look)
+
+
+def _heights(ax: Axes, view: View) -> tuple[Floats, Floats, Floats]:
+    x, y = view.axes
+    ax.set(xlabel=as_typed(x.name), ylabel=as_typed(y.name))
+    picks = [np.linspace(0, len(axis.values) - 1, SURFACE_POINTS).astype(int) for axis in (x, y)]
+    across, up = np.meshgrid(x.values[picks[0]], y.values[picks[1]])
+    heights = view.at({x.name: across.ravel(), y.name: up.ravel()})["fit"]
+    covered = _among_the_data(x.column, y.column, across.ravel(), up.ravel())
+    return across, up, heights.where(covered).to_numpy().reshape(across.shape)
+
+
+def _among_the_data(x: pd.Series, y: pd.Series, across: Floats, up: Floats) -> Array:
+    """Tell which points lie in the data's convex hull. An empty corner would be pure guesswork."""
+    data = np.column_stack([x, y])
+    low, width = data.min(axis=0), np.ptp(data, axis=0)
+    # Jiggling (QJ) gives even points on one line a hull.
+    sides = ConvexHull((data - low) / width, qhull_options="QJ").equations
+    outside = (np.column_stack([across, up]) - low) / width @ sides[:, :2].T + sides[:, 2]
+    return outside.max(axis=1) < 2 / SURFACE_POINTS
+
+
+def _contours(ax: Axes, view: View, look: Look) -> None:
+    filled = ax.contourf(*_heights(ax, view), levels=12)
+    filled.set_gid("fit")
+    ax.figure.colorbar(filled, ax=ax, label=as_typed(view.label))
+    if look.points:
+        x, y = view.axes
+        scatter(ax, x.column, y.column, color=BLACK, markersize=2, gid="points")
+
+
+def _surface(ax: Any, view: View, look: Look) -> None:
+    ax.plot_surface(*_heights(ax, view), cmap="viridis", linewidth=0.2, edgecolor="white")
+    ax.set_title(as_typed(look.label or view.label))
+    ax.view_init(elev=25, azim=-50)
+    ax.set_box_aspect(None, zoom=0.88)
+    for axis in ax.xaxis, ax.yaxis, ax.zaxis:
+        axis.set_major_locator(MaxNLocator(4))
