@@ -115,14 +115,7 @@ def check_new(names: list[str]) -> None:
 def install_programs(root: Path) -> None:
     # The system's Python, since every account and the sandbox must be able to read it.
     run("/usr/bin/python3", "-m", "venv", root / "env")
-    run(
-        root / "env/bin/pip",
-        "install",
-        "--quiet",
-        f"{CLONE}[teach]",
-        "-r",
-        "deploy/requirements.txt",
-    )
+    run(root / "env/bin/pip", "install", "--quiet", f"{CLONE}[hub]")
     run("npm", "install", "--silent", "--prefix", root, "configurable-http-proxy@5")
     shutil.copytree(DEPLOY / "jupyter/everyone", root / "env/etc/jupyter", dirs_exist_ok=True)
     shutil.copytree(DEPLOY / "jupyter/teacher", root / "teacher", dirs_exist_ok=True)

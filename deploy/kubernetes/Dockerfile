@@ -15,10 +15,8 @@ RUN apt-get update \
 ENV HUB=/srv/statkit-hub
 ENV PATH=$HUB/env/bin:$PATH LANG=C.UTF-8 HOME=/home/jovyan
 COPY --from=wheel /wheel /wheel
-COPY deploy/requirements.txt /wheel/
 RUN python -m venv $HUB/env \
-    && pip install --no-cache-dir "$(echo /wheel/*.whl)[teach]" -r /wheel/requirements.txt \
-       nbgitpuller==1.3.0
+    && pip install --no-cache-dir "$(echo /wheel/*.whl)[hub]" nbgitpuller==1.3.0
 COPY deploy/jupyter/everyone $HUB/env/etc/jupyter
 COPY deploy/jupyter/teacher $HUB/teacher
 COPY deploy/start-server deploy/kubernetes/serve-grader $HUB/
