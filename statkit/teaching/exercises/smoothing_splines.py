@@ -1,0 +1,141 @@
+"""Roughness, the smoother matrix and the leave-one-out shortcut."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+import statkit as sk
+from statkit.base.language import N_
+from statkit.base.types import Floats
+from statkit.teaching.exercise import exercise
+from statkit.teaching.explorers.smoothing_splines import twelve_workers
+
+
+@cache
+def lesson_variables() -> dict[str, Any]:
+    few = twelve_workers()
+    fits = [sk.smooth_spline("wage ~ age", few.assign(wage=unit), df=5) for unit in np.eye(12)]
+    return {"wage": sk.load_dataset("wage"), "S": np.column_stack([fit.fitted for fit in fits])}
+
+
+@exercise(
+    hint=N_("Differentiate twice. The integral of a constant from 0 to 1 is that constant."),
+    why=N_("The second derivative is 6 everywhere. The straight part, 2x, costs nothing."),
+)
+def parabola_roughness() -> float:
+    second_derivative = 2 * 3
+    return second_derivative**2
+
+
+@parabola_roughness.mistake(N_("That is the second derivative. Square it before you integrate."))
+def not_squared() -> float:
+    return 6
+
+
+@parabola_roughness.mistake(N_("The second derivative of 3x² is 6, not 3."))
+def lost_a_factor() -> float:
+    return 9
+
+
+@parabola_roughness.mistake(N_("You used the first derivative. Roughness uses the second."))
+def first_derivative() -> float:
+    return 28
+
+
+@exercise(
+    hint=N_("The fitted value in row i changes by `S[i, j]` for each unit that wage j changes."),
+    why=N_("S does not depend on the wages, so the raise is simply multiplied by its weight."),
+    given=lesson_variables,
+)
+def change(S: Floats) -> float:
+    return 20 * S[6, 5]
+
+
+@change.mistake(N_("That is the change at age 45, the worker's own. The question is about age 50."))
+def own_change(S: Floats) -> float:
+    return 20 * S[5, 5]
+
+
+@change.mistake(N_("That is the weight alone. Multiply it by the raise."))
+def weight_alone(S: Floats) -> float:
+    return S[6, 5]
+
+
+@exercise(
+    hint=N_("Call `sk.smooth_spline` with a formula, the data and `df=`."),
+    why=N_("The library searches for the λ at which the trace of S is 4."),
+    given=lesson_variables,
+)
+def stiff_fit(wage: pd.DataFrame) -> Any:
+    return sk.smooth_spline("wage ~ age", wage, df=4)
+
+
+@stiff_fit.mistake(N_("You set λ to 4. The degrees of freedom are set with `df=`."))
+def lam_for_df(wage: pd.DataFrame) -> Any:
+    return sk.smooth_spline("wage ~ age", wage, lam=4)
+
+
+@stiff_fit.mistake(N_("Without `df=`, cross-validation chooses the flexibility."))
+def no_df(wage: pd.DataFrame) -> Any:
+    return sk.smooth_spline("wage ~ age", wage)
+
+
+@stiff_fit.mistake(N_("That is a regression spline, which has few knots and no penalty."))
+def regression_spline(wage: pd.DataFrame) -> Any:
+    return sk.lm("wage ~ ns(age, df=4)", wage)
+
+
+Score = Callable[[Floats, Floats], np.floating]
+
+
+@exercise(
+    hint=N_("Divide each residual by `1 - leverages`. Then square, and add up."),
+    why=N_("Each quotient is the error that a refit without that observation would make."),
+    inputs=[
+        (np.array([2.0, -1.0, 0.5, -1.5]), np.array([0.7, 0.3, 0.4, 0.8])),
+        (np.array([-3.0, 5.0, -2.0]), np.array([0.9, 0.6, 0.75])),
+    ],
+)
+def rss_cv() -> Score:
+    def rss_cv(residuals: Floats, leverages: Floats) -> np.floating:
+        errors = residuals / (1 - leverages)
+        return np.sum(errors**2)
+
+    return rss_cv
+
+
+@rss_cv.mistake(N_("That is the training error. Use the leverages too."))
+def training_error() -> Score:
+    return lambda residuals, leverages: np.sum(residuals**2)
+
+
+@rss_cv.mistake(N_("Square the whole quotient, the denominator too."))
+def numerator_squared() -> Score:
+    return lambda residuals, leverages: np.sum(residuals**2 / (1 - leverages))
+
+
+@rss_cv.mistake(N_("That is the mean of the squared errors. The formula asks for their sum."))
+def averaged() -> Score:
+    return lambda residuals, leverages: np.mean((residuals / (1 - leverages)) ** 2)
+
+
+@exercise(
+    hint=N_("Which λ leaves the curve free to care about the loss alone?"),
+    why=N_("The loss never falls as λ grows, so the training data always favour no penalty."),
+    choices=["a", "b", "c"],
+)
+def smallest_loss() -> str:
+    return "c"
+
+
+@smallest_loss.mistake(N_("A huge λ gives the straight line, which has the largest loss of all."))
+def the_line() -> str:
+    return "a"
+
+
+@smallest_loss.mistake(N_("That λ is best for left-out workers, not for the training data."))
+def the_same() -> str:
+    return "b"
