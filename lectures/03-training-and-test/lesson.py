@@ -1,0 +1,413 @@
+# %% title [markdown]
+r"""
+# 3. Training and test data
+
+A student who has seen the exam questions will score well, but the score says little. A model is
+in the same position when we judge it on the data it was fitted to. In this lesson we hide some
+of the questions.
+
+It takes about 40 minutes, and builds on [lesson 2](02-flexibility.ipynb). Afterwards you can
+
+- split data into training data and test data, and say why we shuffle first,
+- compute SSE, MSE and RMSE on the test data, and use them to compare models,
+- explain why a single split can mislead.
+"""
+
+# %%
+import numpy as np
+import pandas as pd
+
+import statkit as sk
+from statkit.teaching.exercises import training_and_test as exercises
+from statkit.teaching.explorers.training_and_test import (
+    errors_by_degree,
+    plot_split,
+    plot_test,
+    plot_training,
+    reshuffle,
+    set_car_axes,
+    simulate_wave,
+)
+from statkit.teaching.lesson import BLUE, figure, tr, use_course_style
+
+sk.set_language("en")
+use_course_style()
+
+# %% new-data [markdown] slides="Stockholm 22"
+r"""
+## Does it work on new data?
+
+A model generalises if it also predicts observations that it has never seen. We can simply try.
+The observations that we fit it to are its training data, and those that we try it on are its
+test data.
+
+We simulate points around a wave, and fit a straight line and a polynomial of degree 13 to 15
+of them. **Guess first:** which model lies closer to those 15? Which lies closer to 25 new points?
+"""
+
+# %%
+old, new = simulate_wave(15, 25)
+line = sk.lm("y ~ x", old)
+wiggly = sk.lm("y ~ poly(x, 13)", old)
+
+# %%
+grid = pd.DataFrame({"x": np.linspace(-1, 1, 300)})
+alt = tr("A line and a wiggly curve. The curve is near the training data but misses new points.")
+fig, axes = figure(1, 2, alt=alt, size=(7, 3.4), sharey=True)
+for ax, fit, title in zip(axes, [line, wiggly], [tr("Rigid"), tr("Flexible")], strict=True):
+    ax.plot(grid["x"], fit.predict(grid), color=BLUE)
+    plot_training(ax, old["x"], old["y"])
+    plot_test(ax, new["x"], new["y"], fit.predict(new))
+    ax.set(title=title, xlabel="x")
+axes[0].set(ylabel="y", ylim=(-3, 3))
+axes[0].legend(loc="upper left")
+fig
+
+# %% two-models [markdown] slides="Stockholm 23"
+r"""
+The flexible curve passes close to the black training points. To do so it swings wildly between
+them, and at the ends it even leaves the picture. There it misses the red test points by far more
+than the line ever does. The red segments are the prediction errors.
+{{ assert wiggly.residuals.abs().max() < 0.5 * line.residuals.abs().max() }}
+{{ assert (new["y"] - wiggly.predict(new)).abs().max() > 2 * (new["y"] - line.predict(new)).abs().max() }}
+
+The line is too stiff for a wave, but at least it is about as good on new points as on old ones.
+The black points alone would never have shown us the curve's overfitting.
+{{ assert 0.7 < sk.holdout(line, new).rmse / sk.holdout(line, old).rmse < 1.3 }}
+"""
+
+# %% recipe [markdown] slides="Stockholm 24-25"
+r"""
+### Set some data aside
+
+We can seldom order new data, so we hide some of what we have:
+
+1. **Split** the rows, say 70% for training and 30% for testing.
+2. **Fit** the model to the training data alone.
+3. **Evaluate** its predictions on the test data.
+
+Both parts should resemble the whole. But files are often sorted: if households are listed by
+district, the last 30% may all be neighbours. So we shuffle the rows before we split them.
+"""
+
+# %% rmse [markdown] slides="Stockholm 26-28"
+r"""
+## One number for the errors
+
+For each of the $n_\text{test}$ test rows we have an observed $y_i$ and a prediction $\hat y_i$.
+Three steps give the sum of squared errors, the mean squared error and the root mean squared error:
+
+$$
+\mathrm{SSE}_\text{test} = \sum_{i=1}^{n_\text{test}} (y_i - \hat y_i)^2, \qquad
+\mathrm{MSE}_\text{test} = \frac{\mathrm{SSE}_\text{test}}{n_\text{test}}, \qquad
+\mathrm{RMSE}_\text{test} = \sqrt{\mathrm{MSE}_\text{test}}
+$$
+
+Dividing makes test sets of different sizes comparable. The root brings back the unit of $y$, so
+read RMSE as the size of a typical miss. Keep the SSE too: the next lesson needs it.
+(Slide 27 of the lecture labels the first sum RMSE. It is the SSE.)
+"""
+
+# %% exercise-rmse [markdown]
+r"""
+### Exercise 1: RMSE by hand
+
+A model predicts how many minutes a delivery takes. What is its RMSE on these four test deliveries?
+
+| Delivery | 1 | 2 | 3 | 4 |
+|:--|--:|--:|--:|--:|
+| Observed | 21 | 29 | 43 | 45 |
+| Predicted | 20 | 30 | 40 | 50 |
+
+Use pen and paper, or `np.sqrt` for the root.
+"""
+
+# %%
+delivery_rmse = ...
+exercises.delivery_rmse.check(delivery_rmse)
+
+# %% example [markdown] slides="Stockholm 29-30"
+r"""
+## An example in three steps
+
+The lecture's simulated data have 100 observations of a response `y` and three possible predictors.
+Which of them should we use to predict well? We will split, fit and evaluate to find out.
+Here are the first rows. Python numbers them from 0.
+
+```r
+set.seed(123)
+sim <- data.frame(x1 = runif(100, 12, 29), x2 = runif(100, 2, 8), x3 = rnorm(100))
+sim$y <- with(sim, 4 + 0.7 * x1 + 2 * x2 + rnorm(100, sd = 2))
+head(sim[c("y", "x1", "x2", "x3")], 4)
+```
+"""
+
+# %%
+data = sk.load_dataset("simulated")
+data.head(4)
+
+# %% split [markdown] slides="Stockholm 31"
+r"""
+### Step 1: split
+
+`shuffled=True` puts the rows in the lecture's random order, so that we get its numbers. Then
+`[:70]` takes the first 70 rows and `[70:]` the remaining 30.
+
+```r
+set.seed(123)
+shuffled <- sim[sample.int(100), ]
+train <- shuffled[1:70, ]
+test <- shuffled[71:100, ]
+```
+"""
+
+# %%
+shuffled = sk.load_dataset("simulated", shuffled=True)
+train, test = shuffled[:70], shuffled[70:]
+
+# %%
+alt = tr("The test rows are the last 30 after shuffling, but lie scattered in the file.")
+fig, ax = figure(alt=alt, size=(7, 1.8))
+plot_training(ax, np.r_[:70, train.index], np.repeat([0, 1], 70))
+heights = np.repeat([0, 1], 30)
+plot_test(ax, np.r_[70:100, test.index], heights, heights)
+ax.set_yticks([0, 1], [tr("After shuffling"), tr("In the file")])
+ax.set(xlabel=tr("Position of the row"), xlim=(-1, 100), ylim=(-0.6, 1.6))
+fig.legend(loc="outside upper right", ncols=2, frameon=False)
+fig
+
+# %% split-reading [markdown] slides="Stockholm 24, 31"
+r"""
+Each mark is one row. The test rows are the last 30 after shuffling, but they come from all over
+the file. For data of your own, `train, test = sk.train_test_split(data, train=0.7, seed=1)`
+shuffles and splits in one go. The same seed always gives the same split.
+{{ assert set(test.index // 25) == {0, 1, 2, 3} }}
+"""
+
+# %% fit [markdown] slides="Stockholm 32"
+r"""
+### Step 2: fit
+
+Model 1 is $\hat y = b_0 + b_1 x_1 + b_2 x_2$. It gets to see `train`, and nothing else.
+
+```r
+model1 <- lm(y ~ x1 + x2, data = train)
+summary(model1)
+```
+"""
+
+# %%
+model1 = sk.lm("y ~ x1 + x2", train)
+model1.summary()
+
+# %% evaluate [markdown] slides="Stockholm 33"
+r"""
+### Step 3: evaluate
+
+Both predictors have tiny p-values, and $R^2$ is {{ model1.r_squared:.2f }}. But all of that
+describes the training data. Now we predict the test rows, and follow the three formulas.
+{{ assert model1.coef_table["p_value"].iloc[1:].max() < 1e-10 }}
+
+```r
+sse <- sum((test$y - predict(model1, newdata = test))^2)
+mse <- sse / nrow(test)
+c(R2 = summary(model1)$r.squared, SSE = sse, MSE = mse, RMSE = sqrt(mse))
+```
+"""
+
+# %%
+errors = test["y"] - model1.predict(test)
+sse = np.sum(errors**2)
+mse = sse / len(test)
+rmse = np.sqrt(mse)
+print(f"R² = {model1.r_squared:.7f}, SSE = {sse:.7f}, MSE = {mse:.7f}, RMSE = {rmse:.7f}")
+
+# %% holdout [markdown] slides="Stockholm 33"
+r"""
+On a new row, the model typically misses `y` by about {{ rmse:.1f }}. On its own training rows the
+RMSE is only {{ sk.holdout(model1, train).rmse:.1f }}. {{ assert sk.holdout(model1, train).rmse < rmse }}
+`sk.holdout` does the whole calculation, and its result has the parts `.sse`, `.mse` and `.rmse`.
+"""
+
+# %%
+sk.holdout(model1, test)
+
+# %% second-model [markdown] slides="Stockholm 34"
+r"""
+## Does a third predictor help?
+
+Model 2 is $\hat y = b_0 + b_1 x_1 + b_2 x_2 + b_3 x_3$. For a fair comparison it gets the same
+training rows and the same test rows. **Guess first:** can its $R^2$ be lower than that of model 1?
+Can its test RMSE be higher?
+
+```r
+model2 <- update(model1, . ~ . + x3)
+sapply(list(model1, model2), function(model) {
+  sse <- sum((test$y - predict(model, newdata = test))^2)
+  c(R2 = summary(model)$r.squared, SSE = sse, MSE = sse / 30, RMSE = sqrt(sse / 30))
+})
+```
+"""
+
+# %%
+model2 = sk.lm("y ~ x1 + x2 + x3", train)
+columns = [tr("Training R²"), tr("Test SSE"), tr("Test MSE"), tr("Test RMSE")]
+table = pd.DataFrame(columns=columns, dtype=float)
+for name, model in [("1: y ~ x1 + x2", model1), ("2: y ~ x1 + x2 + x3", model2)]:
+    score = sk.holdout(model, test)
+    table.loc[name] = [model.r_squared, score.sse, score.mse, score.rmse]
+table.map("{:.7f}".format)
+
+# %% comparison [markdown] slides="Stockholm 34-35"
+r"""
+$R^2$ prefers model 2, which is no surprise: adding a predictor never lowers it. The test data prefer model 1,
+with an RMSE of {{ rmse:.4f }} against {{ sk.holdout(model2, test).rmse:.4f }}.
+{{ assert model2.r_squared > model1.r_squared and sk.holdout(model2, test).rmse > rmse }}
+
+The gap is tiny, and another split could reverse it. Still, `x3` shows no benefit, so we keep the
+simpler model. Here we know that this is right, for `y` was simulated from `x1` and `x2` alone.
+{{ assert any(sk.holdout(model2.refit(a), b).rmse < sk.holdout(model1.refit(a), b).rmse for a, b in (sk.train_test_split(data, seed=s) for s in range(20))) }}
+"""
+
+# %% exercise-smaller [markdown]
+r"""
+### Exercise 2: can we drop one more?
+
+Compute the test RMSE of the model `y ~ x1`, with the same `train` and `test`. Do we need `x2`?
+"""
+
+# %%
+x1_rmse = ...
+exercises.x1_rmse.check(x1_rmse)
+
+# %% exercise-baseline [markdown]
+r"""
+### Exercise 3: no predictors at all
+
+Is {{ rmse:.1f }} a good RMSE? We need something to compare it with. Predict every test row by the
+mean of `y` in the training data, and compute the test RMSE of that guess.
+"""
+
+# %%
+baseline_rmse = ...
+exercises.baseline_rmse.check(baseline_rmse)
+
+# %% degree [markdown]
+r"""
+## How flexible should the model be?
+
+Back to the wave, now with 200 test points. The left panel shows one polynomial, and the right
+panel the training and test RMSE of every degree. The dotted line is the standard deviation of
+the noise.
+
+Go from degree 1 to 13, and draw again a few times. Does the training RMSE ever rise? Then
+**guess first:** is degree 13 as harmful with 100 training rows as with 15? Try it.
+"""
+
+# %%
+errors_by_degree()
+
+# %% degree-reading [markdown]
+r"""
+The training RMSE never rises with the degree, so it cannot tell us when to stop. The test RMSE
+falls and then rises again: underfitting on the left, overfitting on the right. Except by luck it
+stays above the noise level, since no model can predict noise. A training RMSE far below that
+level means that the model has fitted noise.
+
+With 100 rows the two curves lie close together, and degree 13 does little harm. More data can
+carry a more flexible model.
+"""
+
+# %% luck [markdown] slides="Stockholm 36-37"
+r"""
+## How much is luck?
+
+Test data give a more honest picture than training data, but a small test set gives a shaky one.
+We predict fuel use from weight for our 32 cars, with 12 of them as test data: first the last 12,
+and then the first 12. Like the lecture, we keep the file's order, so that you can see which cars
+are which. **Guess first:** will the two RMSEs differ by about 1%, 10% or 100%?
+
+```r
+cars <- transform(mtcars, litermil = 3.785 / 0.16 / mpg, viktton = 0.45359237 * wt)
+test_rmse <- function(rows) {
+  fit <- lm(litermil ~ viktton, data = cars[-rows, ])
+  sqrt(mean((cars$litermil[rows] - predict(fit, cars[rows, ]))^2))
+}
+c(last = test_rmse(21:32), first = test_rmse(1:12))
+```
+"""
+
+# %%
+cars = sk.load_dataset("cars")
+last = sk.holdout(sk.lm("litermil ~ viktton", cars[:20]), cars[20:])
+first = sk.holdout(sk.lm("litermil ~ viktton", cars[12:]), cars[:12])
+
+# %%
+alt = tr("Two splits of the cars, each with its own line and its own test errors.")
+fig, (left, right) = figure(1, 2, alt=alt, size=(7, 3.6))
+set_car_axes(left)
+set_car_axes(right)
+plot_split(left, cars[:20], cars[20:])
+plot_split(right, cars[12:], cars[:12])
+left.set_title(tr("Test: the last 12") + f"\nRMSE = {last.rmse:.7f}")
+right.set_title(tr("Test: the first 12") + f"\nRMSE = {first.rmse:.7f}")
+fig
+
+# %% luck-reading [markdown] slides="Stockholm 37-39"
+r"""
+Each line is fitted to the black cars and misses the red ones by the red segments. The last 12 cars
+give an RMSE of {{ last.rmse:.3f }} litres per 10 km, and the first 12 give {{ first.rmse:.3f }}.
+The formula and the data are the same, yet one figure is
+{{ 100 * (last.rmse / first.rmse - 1):.0f }}% above the other. Only the split has changed.
+"""
+
+# %% reshuffle [markdown]
+r"""
+### Shuffle again
+
+Those were two splits out of millions. Below, the left panel shows one random split. On the right,
+the red line is its RMSE, the triangles are the splits you have tried, and the grey histogram
+holds 500 splits.
+
+Shuffle ten times, and note which test cars make the RMSE large. Then **guess first:** does the
+scatter go away if we test on more cars? Try 2, 12 and 26.
+"""
+
+# %%
+reshuffle()
+
+# %% reshuffle-reading [markdown] slides="Stockholm 36, 39"
+r"""
+With few test cars, the RMSE depends on whether a hard car happens to be among them. With many,
+few are left to fit the line, so it gets worse and the histogram moves to the right. No size
+removes the scatter. We would like to use many cars for training *and* many for testing, and that
+is what cross-validation does.
+"""
+
+# %% exercise-lucky [markdown]
+r"""
+### Exercise 4: the best of 50
+
+A friend shuffles the cars 50 times, and reports the lowest of the 50 test RMSEs. As an estimate of
+the error on new cars, what is that figure? Answer with a letter in quotes.
+
+- **a.** Fair, since it was computed on test data.
+- **b.** Too high, since the line was not fitted to all the cars.
+- **c.** Too low, since the split was chosen for its result.
+"""
+
+# %%
+lucky_split = ...
+exercises.lucky_split.check(lucky_split)
+
+# %% recap [markdown]
+r"""
+## Recap
+
+- Shuffle and split, fit to the training data, and evaluate on the test data: `sk.train_test_split`, `sk.lm`, `sk.holdout`.
+- SSE adds the squared errors, MSE is their mean, and RMSE is the root of that, in the unit of the response.
+- Training error rewards every added term. Test error also reveals overfitting, so compare models by it, on the same split.
+- With few observations, the test RMSE depends much on the split.
+
+Next: can every row be used for testing? See [lesson 4](04-cross-validation.ipynb).
+"""
