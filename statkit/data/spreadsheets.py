@@ -3,7 +3,7 @@
 import io
 import re
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import pandas as pd
 
@@ -31,7 +31,7 @@ def read_table(
     decimal: str | None = None,
     header_row: int | None = None,
     last_row: int | None = None,
-    missing: Iterable[object] | str = (),
+    missing: Mapping[str, object] | Iterable[object] | str = (),
     text: Iterable[str] | str = (),
 ) -> pd.DataFrame:
     """Read a CSV, TSV or xlsx file from its path, its bytes or an open file.
@@ -42,7 +42,7 @@ def read_table(
     - `encoding`, `sep`, `decimal`: such as "cp949", ";" and ",".
     - `sheet`: the name of a sheet in a workbook.
     - `header_row`, `last_row`: where the table starts and ends, counted from 1 as in Excel.
-    - `missing`: more marks for a missing value, such as ["-", -99].
+    - `missing`: more marks for a missing value, such as ["-", -99], or {"age": 99} for one column.
     - `text`: columns to keep as they are written.
 
     In R: `read.csv`, `read.csv2` or `readxl::read_excel`.
@@ -53,20 +53,26 @@ def read_table(
     1     45  41200.0
     """
     check_choice("decimal", decimal, (None, ".", ","))
-    marks, as_text = _as_texts(missing), _as_texts(text)
+    by_column = missing if isinstance(missing, Mapping) else {}
+    marks, as_text = _as_texts(() if by_column else missing), _as_texts(text)
     content, shortcut = read_bytes(source), None
     if content.startswith(b"PK\3\4"):  # a zip archive, as xlsx is
         grid, sep = workbook_cells(content, sheet), None
     else:
         written, sep = read_text(content, encoding, sep)
-        if len(written) > LONG_TEXT and not marks and header_row is None and last_row is None:
+        is_default = not (marks or by_column) and header_row is None and last_row is None
+        if len(written) > LONG_TEXT and is_default:
             shortcut = _read_plain(written, sep, decimal, as_text)
         grid = None if shortcut else text_cells(written, sep)
     cells, likely = shortcut or (cut_out_table(grid, header_row, last_row), set())
-    for name in as_text:
-        check_choice("text", name, list(cells.columns))
+    for argument, names in ("text", as_text), ("missing", by_column):
+        for name in names:
+            check_choice(argument, name, list(cells.columns))
 
-    columns = [Column(name, cells[name], marks) for name in cells.select_dtypes(exclude="number")]
+    columns = [
+        Column(name, cells[name], marks | _as_texts(by_column.get(name)))
+        for name in cells.select_dtypes(exclude="number")
+    ]
     likely |= likely_marks([c for c in columns if c.name not in as_text], None if likely else sep)
     read = {
         c.name: c.as_text() if c.name in as_text else c.convert(decimal, likely) for c in columns

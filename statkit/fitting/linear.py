@@ -136,9 +136,9 @@ class LinearFit(Fit):
     def partial_residuals(self, term: str | Sequence[str]) -> pd.Series:
         """Return the partial effect plus (y - μ) / (dμ/dη): R's `type = "partial"`.
 
-        >>> fit = lm("y ~ x", {"x": [0, 1, 2], "y": [1, 5, 3]})
+        >>> fit = lm("y ~ x", {"x": [0, 1, 2], "y": [1, 6, 5]})
         >>> fit.partial_residuals("x").round(6).tolist()
-        [-2.0, 2.0, 0.0]
+        [-3.0, 2.0, 1.0]
         """
         working = (self._response.y - self._mu) / self._recipe.family.variance(self._mu)
         effect = self._effect(self._terms(term), self._design.variables.training, self.n)

@@ -70,10 +70,7 @@ def _points(
 ) -> None:
     scatter(ax, x, y, gid="points")
     ax.margins(y=0.1)
-    middle = (np.nanmin(x) + np.nanmax(x)) / 2
-    for row in named:
-        side = "right" if x[row] > middle else "left"
-        ax.text(x[row], y[row], f" {as_typed(names[row])} ", ha=side, va="center", fontsize=8)
+    _name_rows(ax, x, y, names, named)
     if trend:
         rows = np.flatnonzero(np.isfinite(y))
         rows = rows[:: max(1, len(rows) // MOST_POINTS)]
@@ -81,6 +78,16 @@ def _points(
             curve = LoessSmoother(x[rows], span=2 / 3, degree=1).smooth(y[rows])
             grid = np.linspace(x[rows].min(), x[rows].max(), 100)
             ax.plot(grid, curve(grid), color=RED, linewidth=1.5, gid="trend")
+
+
+def _name_rows(ax: Axes, x: Floats, y: Floats, names: pd.Index, rows: Indices) -> None:
+    """Write each name on the roomier side of its point, and clear of the one above it."""
+    middle, line_height = np.mean(ax.get_xlim()), 0.055 * np.ptp(ax.get_ylim())
+    height = np.inf
+    for row in sorted(rows, key=lambda row: -y[row]):
+        height = min(y[row], height - line_height)
+        side = "right" if x[row] > middle else "left"
+        ax.text(x[row], height, f"  {as_typed(names[row])}  ", ha=side, va="center", fontsize=8)
 
 
 def _normal_scores(values: Floats) -> Floats:

@@ -29,18 +29,15 @@ class Panel(widgets.VBox):
     ) -> None:
         self._move = move
         self.inputs = {name: control.widget(values[name]) for name, control in controls.items()}
-        self.image = widgets.Image(format="jpeg", layout={"width": "100%"})
-        # An image widget takes no alt text, so a screen reader finds it just before the picture.
-        described = widgets.HTML(
-            f'<span role="img" aria-label="{html.escape(alt)}"></span>', layout={"height": "0"}
-        )
+        self._picture, self._alt = Picture("jpeg", width="100%"), alt
+        self.image = self._picture.image
         self.readout = widgets.HTML()
         for name, widget in self.inputs.items():
             widget.tooltip = controls[name].label
             widget.layout.width = "auto"
             widget.observe(self._redraw, "value")
         super().__init__(
-            [*_arranged(list(self.inputs.values())), described, self.image, self.readout],
+            [*_arranged(list(self.inputs.values())), self._picture, self.readout],
             layout={"max_width": f"{width}px"},
         )
         self.add_class("statkit-explorer")
@@ -51,27 +48,49 @@ class Panel(widgets.VBox):
         try:
             frame, lines = self._move({name: each.value for name, each in self.inputs.items()})
         except Exception as error:  # Jupyter would hide it in a log
-            self._say([f"{type(error).__name__}: {error}"], f"color: {RED}")
-            self.image.layout.visibility = "hidden"
+            self.readout.value = paragraph([f"{type(error).__name__}: {error}"], f"color: {RED}")
+            self._picture.hide()
         else:
-            self.image.value = frame
-            self.image.layout.visibility = "visible"
-            self._say(lines)
+            self._picture.show(frame, self._alt)
+            self.readout.value = paragraph(lines)
 
-    def _say(self, lines: list[str], style: str = "") -> None:
-        text = html.escape("\n".join(lines)).replace("\n", "<br>")
-        self.readout.value = f'<div role="status" style="line-height: 1.5; {style}">{text}</div>'
+
+class Picture(widgets.VBox):
+    """An image with alt text. The widget takes none, so a screen reader finds it just before."""
+
+    def __init__(self, kind: str, width: str = "fit-content") -> None:
+        self.image = widgets.Image(format=kind, layout={"width": width, "max_width": "100%"})
+        self._description = widgets.HTML(layout={"height": "0"})
+        super().__init__([self._description, self.image])
+
+    def show(self, content: bytes, alt: str) -> None:
+        self._description.value = f'<span role="img" aria-label="{html.escape(alt)}"></span>'
+        self.image.value = content
+        self.image.layout.visibility = "visible"
+
+    def hide(self) -> None:
+        self.image.layout.visibility = "hidden"
+
+
+def paragraph(lines: list[str], style: str = "") -> str:
+    """Return lines of plain text as HTML that a screen reader announces."""
+    text = html.escape("\n".join(lines)).replace("\n", "<br>")
+    return f'<div role="status" style="line-height: 1.5; {style}">{text}</div>'
+
+
+def labelled(inputs: Mapping[str, widgets.DOMWidget]) -> widgets.GridBox:
+    """Put each input beside its label. The labels' column fits the longest, in any language."""
+    cells = []
+    for label, widget in inputs.items():
+        widget.tooltip = label
+        cells += [widgets.HTML(html.escape(label)), widget]
+    return widgets.GridBox(
+        cells, layout={"grid_template_columns": "fit-content(50%) 1fr", "grid_gap": "0 8px"}
+    )
 
 
 def _arranged(inputs: list[widgets.DOMWidget]) -> list[widgets.Box]:
     """Put each slider and choice beside its label, and the buttons and toggles in a row below."""
-    cells = []
-    for widget in inputs:
-        if not widget.description:
-            cells += [widgets.HTML(html.escape(widget.tooltip)), widget]
-    # The column of labels is as wide as its longest text, in whatever language.
-    grid = widgets.GridBox(
-        cells, layout={"grid_template_columns": "fit-content(50%) 1fr", "grid_gap": "0 8px"}
-    )
+    grid = labelled({widget.tooltip: widget for widget in inputs if not widget.description})
     row = [widget for widget in inputs if widget.description]
     return [grid, widgets.HBox(row, layout={"flex_flow": "row wrap", "grid_gap": "0 16px"})]

@@ -11,8 +11,10 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect, sync_playwright
 
+NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
 PATIENCE = 120  # seconds; a loaded machine starts a kernel slowly
 NO_BROWSER = "No Chromium or Chrome is on PATH. Install one, or set STATKIT_BROWSER to its path."
 OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
@@ -28,9 +30,16 @@ def find_browser():
     return os.environ.get("STATKIT_BROWSER") or next(filter(None, map(shutil.which, names)), None)
 
 
+def require_browser():
+    if not find_browser():
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(NO_BROWSER)
+
+
 @contextmanager
 def running_notebook(notebook, width=1200, height=900):
     """Yield a Playwright page that shows a copy of the notebook, with every cell run."""
+    require_browser()
+    expect.set_options(timeout=PATIENCE * 1000)
     with (
         tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder,
         _server(Path(folder)) as server,
@@ -52,7 +61,7 @@ def running_notebook(notebook, width=1200, height=900):
         )
         page.evaluate("jupyterapp.shell.collapseLeft()")
         page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
-        expect(page.get_by_text("Loading widget...")).to_have_count(0, timeout=PATIENCE * 1000)
+        expect(page.get_by_text("Loading widget...")).to_have_count(0)
         yield page
         browser.close()
 

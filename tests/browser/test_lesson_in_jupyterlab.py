@@ -1,14 +1,10 @@
-import os
-from pathlib import Path
-
-import pytest
 from playwright.sync_api import expect
 
 import statkit as sk
 from statkit.teaching.explorers.least_squares import fit_a_line
-from tests.browser.jupyterlab import NO_BROWSER, find_browser, running_notebook
+from tests.browser.jupyterlab import NOTEBOOKS, running_notebook
 
-LESSON = Path(__file__).parents[2] / "notebooks" / "sv" / "00-start-here.ipynb"
+LESSON = NOTEBOOKS / "sv" / "00-start-here.ipynb"
 COUNT_FRAMES = """image => {
     window.frameCount = 0;
     new MutationObserver(() => window.frameCount++).observe(image, {attributeFilter: ['src']});
@@ -21,10 +17,7 @@ PRESS_RIGHT = """(handle, times) => {
 
 
 def test_a_student_moves_a_slider_and_the_picture_follows():
-    if not find_browser():
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(NO_BROWSER)
     sk.set_language("sv")
-    expect.set_options(timeout=30_000)
 
     with running_notebook(LESSON) as page:
         explorer = page.locator(".statkit-explorer").first

@@ -1,14 +1,10 @@
 """A course of one short lesson, for trying the tools on."""
 
-import os
 import shutil
 from pathlib import Path
 
-import pytest
-
 from statkit.course.source import read_source
 from statkit.course.translate import stamp
-from tests.browser.jupyterlab import NO_BROWSER, find_browser
 
 ROOT = Path(__file__).parents[2]
 LECTURES = ROOT / "lectures"
@@ -82,8 +78,3 @@ def edit(path, old, new):
     text = path.read_text(encoding="utf-8")
     assert old in text
     path.write_text(text.replace(old, new), encoding="utf-8")
-
-
-def require_browser():
-    if not find_browser():
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(NO_BROWSER)

@@ -2,15 +2,13 @@ import nbformat
 from playwright.sync_api import expect
 
 from statkit.course.slides import slide_type
-from tests.browser.jupyterlab import PATIENCE, running_notebook
-from tests.course.small_course import ROOT, require_browser
+from tests.browser.jupyterlab import running_notebook
+from tests.course.small_course import ROOT
 
 LESSON = ROOT / "notebooks/en/00-start-here.ipynb"
 
 
 def test_a_lesson_presents_in_jupyterlab_with_a_live_explorer():
-    require_browser()
-    expect.set_options(timeout=PATIENCE * 1000)
     cells = nbformat.read(LESSON, 4).cells
     explorer_at = next(i for i, cell in enumerate(cells) if cell.source == "fit_a_line()")
     steps = [i for i in range(1, explorer_at + 1) if slide_type(cells[i]) != "skip"]

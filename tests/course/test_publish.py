@@ -13,8 +13,8 @@ from statkit.base.language import LANGUAGES
 from statkit.course.publishing import site as publishing
 from statkit.course.publishing.site import RECORD, publish
 from statkit.course.source import lesson_paths, read_source
-from tests.browser.jupyterlab import OFFLINE, PATIENCE, find_browser
-from tests.course.small_course import LECTURES, require_browser, write_course
+from tests.browser.jupyterlab import OFFLINE, PATIENCE, find_browser, require_browser
+from tests.course.small_course import LECTURES, write_course
 
 LESSONS = [path.parent.name for path in lesson_paths(LECTURES)]
 PAGES = [*LESSONS, "index", "glossary", "slide-map", "reference"]

@@ -294,3 +294,11 @@ def test_any_text_gives_a_table_or_a_refusal():
         for _ in range(400)
     ]
     assert {type(result) for result in results} == {str, pd.DataFrame}
+
+
+def test_a_code_for_missing_can_belong_to_one_column():
+    content = b"age;wage\n99;80\n31;99\n"
+    table = read_table(content, missing={"age": 99})
+    assert table.isna().to_numpy().tolist() == [[True, False], [False, False]]
+    with pytest.raises(StatkitError, match="Did you mean 'age'"):
+        read_table(content, missing={"Age": [99]})

@@ -1,4 +1,4 @@
-"""Read the numbers back from an explorer's figure."""
+"""Read the numbers back from a figure, or from an explorer's."""
 
 import numpy as np
 from matplotlib.collections import Collection, PathCollection, QuadMesh
@@ -7,13 +7,13 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Rectangle
 
 
-def plotted(explorer, gid, panel=None):
+def plotted(shown, gid, panel=None):
     """Return the (x, y) rows of all that was drawn with `gid=`, in one panel or in all.
 
     Lines and points give their data, bands and segments their corners, bars the middle of their
     top, and images their matrix.
     """
-    panels = explorer.figure.axes if panel is None else [explorer.figure.axes[panel]]
+    panels = shown.figure.axes if panel is None else [shown.figure.axes[panel]]
     found = [numbers(each) for ax in panels for each in drawn(ax) if each.get_gid() == gid]
     assert found, f"Nothing was drawn with gid={gid!r}."
     return np.concatenate(found)
