@@ -19,6 +19,7 @@ import matplotlib.pyplot as plt
 import nbformat
 import psutil
 
+from benchmarks.timing import print_table
 from statkit.plots.style import course_style
 from statkit.teaching.controls import LogSlider, Slider
 from statkit.teaching.discovery import all_explorers
@@ -123,37 +124,40 @@ def key_delays(page: Any, panel: Any) -> Iterator[float]:
                 yield delay
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("topic", nargs="?", default="", help="only this module's explorers")
-    parser.add_argument("--memory", action="store_true", help=f"also make {MOVES} moves")
-    parser.add_argument("--browser", action="store_true", help="also time keys in JupyterLab")
-    options = parser.parse_args()
+def time_explorers(topic: str = "", memory: bool = True, browser: bool = True) -> bool:
+    """Print the table, and tell whether the targets were met."""
     plt.switch_backend("Agg")
-    recipes = all_explorers(options.topic)
-    in_browser = browser_times(list(recipes)) if options.browser else {}
-
-    print("| Explorer | Median ms | Slowest ms | `interact` ms | Speed-up | Growth MB | Key ms |")
-    print("|---|---|---|---|---|---|---|")
-    slowest, speed_ups = [], []
+    recipes = all_explorers(topic)
+    in_browser = browser_times(list(recipes)) if browser else {}
+    rows = []
     for name, recipe in recipes.items():
         explorer = recipe()
         start, moves, times = dict(explorer.values), tour(explorer), move_times(explorer)
         rounds = [list(itertools.islice(times, len(moves))) for _ in range(3)]
         ours = [min(same_move) for same_move in zip(*rounds, strict=True)]
         plain = statistics.median(plain_time(recipe, start | dict([move])) for move in moves)
-        slowest.append(max(ours))
-        speed_ups.append(plain / statistics.median(ours))
-        figures = [statistics.median(ours), max(ours), plain, speed_ups[-1]]
-        figures += [growth(recipe()) if options.memory else None, in_browser.get(name)]
-        shown = " | ".join("" if each is None else f"{each:.1f}" for each in figures)
-        print(f"| {name} | {shown} |", flush=True)
+        row: dict[str, Any] = {
+            "Explorer": name,
+            "Median, ms": statistics.median(ours),
+            "Slowest, ms": max(ours),
+            "`interact`, ms": plain,
+            "Speed-up": plain / statistics.median(ours),
+            "Growth, MB": growth(recipe()) if memory else "",
+            "Key to picture, ms": in_browser.get(name, ""),
+        }
+        rows.append(row)
+    print_table("Explorers", rows)
 
-    speed_up = statistics.median(speed_ups)
+    speed_up = statistics.median(row["Speed-up"] for row in rows)
+    slowest = max(row["Slowest, ms"] for row in rows)
     print(f"\nMedian speed-up {speed_up:.1f} (target {LEAST_SPEED_UP}).")
-    print(f"Slowest move {max(slowest):.0f} ms (target {MOST_MS}).")
-    sys.exit(speed_up < LEAST_SPEED_UP or max(slowest) > MOST_MS)
+    print(f"Slowest move {slowest:.0f} ms (target {MOST_MS}).")
+    return speed_up >= LEAST_SPEED_UP and slowest <= MOST_MS
 
 
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("topic", nargs="?", default="", help="only this module's explorers")
+    parser.add_argument("--memory", action="store_true", help=f"also make {MOVES} moves")
+    parser.add_argument("--browser", action="store_true", help="also time keys in JupyterLab")
+    sys.exit(not time_explorers(**vars(parser.parse_args())))

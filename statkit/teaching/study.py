@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import pandas as pd
 
@@ -82,7 +83,7 @@ class Study:
         )
 
     @property
-    def _family(self) -> dict[str, str]:
+    def _family(self) -> dict[str, Any]:
         return {"family": "binomial"} if self.is_binary else {}
 
     @property
@@ -106,5 +107,5 @@ def literal(value: object) -> str:
     return json.dumps(value, ensure_ascii=False) if isinstance(value, str) else repr(value)
 
 
-def keywords(options: dict[str, str]) -> str:
+def keywords(options: dict[str, Any]) -> str:
     return "".join(f", {name}={literal(value)}" for name, value in options.items())

@@ -163,7 +163,8 @@ class Workbench:
         return _("The workbench. Run the cell to upload a file and choose a model.")
 
     def _ipython_display_(self) -> None:
-        data, metadata = {"text/plain": repr(self)}, {}
+        data: dict[str, Any] = {"text/plain": repr(self)}
+        metadata: dict[str, Any] = {}
         if self.fit and self.effects.image.value:  # for a reader with no kernel
             figure = self.fit.plot()
             plt.close(figure)

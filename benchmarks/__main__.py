@@ -1,0 +1,32 @@
+"""Time statkit, beside its peers where it has any. Needs the extras bench and test, and R.
+
+python -m benchmarks [PART ...]
+"""
+
+import argparse
+import sys
+import warnings
+from functools import partial
+
+from benchmarks import explorers, fits, lessons, others
+
+PARTS = {
+    "small": partial(fits.against_peers, 3_000),
+    "large": partial(fits.against_peers, 1_000_000),
+    "other": others.other_operations,
+    "loo": others.leave_one_out,
+    "start": others.start_up,
+    "cores": others.shared_cores,
+    "explorers": explorers.time_explorers,
+    "lessons": lessons.time_lessons,
+    "commands": lessons.time_commands,
+}
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("parts", nargs="*", metavar="PART", help=f"{', '.join(PARTS)}; default: all")
+chosen = parser.parse_args().parts or PARTS
+if unknown := set(chosen) - set(PARTS):
+    parser.error(f"there is no part called {unknown.pop()}")
+warnings.simplefilter("ignore")  # such as the separation in the lecture's logistic GAM
+outcomes = [PARTS[part]() for part in chosen]
+sys.exit(False in outcomes)

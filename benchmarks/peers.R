@@ -1,0 +1,57 @@
+# Times the tasks in R: Rscript peers.R gam|mgcv DATA.csv RESULTS.json
+# The two packages both define s(), so each gets a run of its own.
+arguments <- commandArgs(trailingOnly = TRUE)
+suppressMessages({library(splines); library(arguments[1], character.only = TRUE)})
+data <- read.csv(arguments[2], stringsAsFactors = TRUE)
+new <- data[1:100, ]
+
+with_errors <- function(fit) {
+  coef(summary(fit))
+  predict(fit, new, se.fit = TRUE, type = "response")$fit
+}
+cross_validate <- function() {
+  fold <- ((seq_len(nrow(data)) - 1) * 10) %/% nrow(data)
+  sse <- sapply(0:9, function(k) {
+    test <- data[fold == k, ]
+    sum((test$wage - predict(lm(wage ~ poly(age, 4), data[fold != k, ]), test))^2)
+  })
+  sqrt(sum(sse) / nrow(data))
+}
+
+tasks <- if (arguments[1] == "gam") list(
+  dummies = function() with_errors(lm(wage ~ age + year + education, data)),
+  quartic = function() with_errors(lm(wage ~ poly(age, 4), data)),
+  splines = function() with_errors(lm(wage ~ ns(year, 4) + ns(age, 5) + education, data)),
+  logistic = function() with_errors(glm(I(wage > 250) ~ poly(age, 4), binomial, data)),
+  cv = cross_validate,
+  spline_df = function() predict(smooth.spline(data$age, data$wage, df = 16), new$age)$y,
+  spline_cv = function() predict(smooth.spline(data$age, data$wage, cv = TRUE), new$age)$y,
+  loess = function() predict(loess(wage ~ age, data, span = 0.2, statistics = "none"), new),
+  gam = function() predict(gam(wage ~ s(year, 4) + s(age, 5) + education, data = data), new),
+  logistic_gam = function() {
+    fit <- gam(I(wage > 250) ~ year + s(age, 5) + education, binomial, data)
+    predict(fit, new, type = "response")
+  }
+) else list(
+  gam = function() {
+    formula <- wage ~ s(year, k = 5, bs = "cr") + s(age, k = 6, bs = "cr") + education
+    predict(bam(formula, data = data, discrete = TRUE), new)
+  },
+  logistic_gam = function() {
+    formula <- I(wage > 250) ~ year + s(age, k = 6, bs = "cr") + education
+    predict(bam(formula, binomial, data, discrete = TRUE), new, type = "response")
+  }
+)
+
+# The same rule as median_ms in timing.py.
+measure <- function(task) {
+  times <- c()
+  while (length(times) < 2 || (sum(times[-1]) < 1.5 && length(times) < 300)) {
+    start <- Sys.time()
+    answer <- suppressWarnings(task())
+    times <- c(times, as.numeric(Sys.time() - start, units = "secs"))
+    if (times[1] > 7.5) break
+  }
+  list(ms = 1000 * median(if (length(times) > 1) times[-1] else times), answer = I(as.vector(answer)))
+}
+jsonlite::write_json(lapply(tasks, measure), arguments[3], digits = I(15), auto_unbox = TRUE)
