@@ -189,7 +189,7 @@ explore.flip_the_coding()
 # %% flip-result [markdown] slides="Stockholm 9"
 r"""
 The two lines never move, so the predictions and $R^2$ stay the same. Only the description changes.
-With the odd codings, $b_0$ belongs to a line that no student is on, which is why we prefer 0 and 1.
+With the odd codings, $b_0$ belongs to neither group's line, which is why we prefer 0 and 1.
 Here is the flipped model.
 
 ```r
@@ -212,19 +212,26 @@ coefficient is {{ flipped.coef.iloc[2]:.3f }}. At the same SAT score, low attend
 {{ assert round(flipped.coef.iloc[0], 3) == 0.867 }}
 """
 
+# %% gearbox [markdown] slides="Stockholm 1"
+r"""
+### Back to the gearbox
+
+The cars of lesson 0 come with a ready-made dummy, `am`, which is 1 for a manual gearbox and 0 for an
+automatic. We explain fuel use by horsepower and gearbox.
+"""
+
 # %%
 cars = sk.load_dataset("cars")
 parallel = sk.lm("litermil ~ hp + am", cars)
 parallel.coef_table
 
-# %% exercise-recode [markdown] slides="Stockholm 1"
+# %% exercise-recode [markdown]
 r"""
 ### Exercise 2: flip it in your head
 
-The table above is for the cars of lesson 0. It explains fuel use by horsepower and the dummy `am`,
-which is 1 for a manual gearbox and 0 for an automatic. Rounded, the intercept is
+At the same horsepower, manual cars use less fuel. The intercept is
 {{ parallel.coef.iloc[0]:.2f }} and the dummy's coefficient {{ parallel.coef["am"]:.2f }}.
-{{ assert list(parallel.coef.round(2).iloc[[0, 2]]) == [0.84, -0.29] }}
+{{ assert parallel.coef["am"] < 0 }}
 
 What would these two numbers be if *automatic* were coded 1? Give the intercept first.
 """
@@ -317,8 +324,9 @@ exercises.cylinder_fit.check(cylinder_fit)
 r"""
 ## The dummy trap
 
-Why not give *every* level a dummy? Let us try it on the students. **Guess first:** if we take some
-amount from the intercept and add it to both dummies' coefficients, what happens to SSE?
+Why not give *every* level a dummy? Let us try it on the students, with $b_2$ for high attendance and
+$b_3$ for low. **Guess first:** if we take some amount from the intercept and add it to both of
+these, what happens to SSE?
 """
 
 # %%
@@ -420,7 +428,7 @@ exercises.gap.check(gap)
 r"""
 ### Do the slopes really differ?
 
-Our slopes differ by {{ -100 * separate.coef["hp:am"]:.2f }} per 100 hp. Could that be chance? Below, the cars'
+Our slopes differ by about {{ -100 * separate.coef["hp:am"]:.1f }} per 100 hp. Could that be chance? Below, the cars'
 fuel use is simulated, so we decide the truth. It starts with a true difference of 0.
 
 **Guess first:** can separate slopes ever give a larger SSE than parallel lines? Switch between the two.

@@ -6,7 +6,7 @@ You can now fit a regression, interpret it and measure its fit with $R^2$. But t
 pick from: we can add predictors, and transform them so that the line bends. Choosing among them is
 called model selection. Why not just take the one that fits best?
 
-This lesson takes about 40 minutes and builds on [lesson 0](00-start-here.ipynb). Afterwards you can
+This lesson takes about 40 minutes and builds on [lesson 1](01-dummy-variables.ipynb). Afterwards you can
 
 - explain why $R^2$ favours the larger model,
 - recognise overfitting and underfitting,
@@ -229,8 +229,8 @@ fig
 
 # %% underfitting-reading [markdown] slides="Stockholm 19"
 r"""
-The red line is too high at both ends and too low in the middle. Its $R^2$ is {{ line.r_squared:.3f }},
-against {{ bend.r_squared:.3f }} for the parabola. The relationship is strong, but a line cannot see it.
+The red line is too high at both ends and too low in the middle. Its $R^2$ is {{ line.r_squared:.4f }},
+against {{ bend.r_squared:.2f }} for the parabola. The relationship is strong, but a line cannot see it.
 Residuals that lie on the same side over long stretches are the sign of underfitting.
 {{ assert line.r_squared < 0.02 and bend.r_squared > 0.85 }}
 {{ assert (line.residuals.iloc[[0, 1, -2, -1]] < 0).all() and (line.residuals.iloc[18:32] > 0).all() }}
@@ -272,7 +272,7 @@ The distance to the points falls at every step. The distance to the truth is lea
 and to its right ever more overfitted.
 {{ assert (np.diff(to_points) < 0).all() and np.argmin(to_truth) == 1 and (np.diff(to_truth[1:]) > 0).all() }}
 
-With real data we can compute only the upper curve, and it points the wrong way.
+With real data we can compute only the upper curve, and it always asks for more flexibility.
 {{ assert (np.array(to_points) > to_truth).all() }}
 """
 
@@ -305,7 +305,7 @@ $$
 R^2_{\text{adj}} = 1 - \frac{\mathrm{SSE} / (n - k - 1)}{\mathrm{SST} / (n - 1)}
 $$
 
-A new column lowers SSE, but also the divisor $n - k - 1$, the residuals' degrees of freedom. The measure
+A new column may lower SSE, but it also lowers the divisor $n - k - 1$, the residuals' degrees of freedom. The measure
 rises only if SSE falls by more than a useless column would achieve on average. First by hand, for the
 model with the die:
 """

@@ -14,6 +14,7 @@ def lesson_variables() -> dict[str, Any]:
     return {
         "cars": cars,
         "fit": sk.lm("GPA ~ SAT + high_attendance", sk.load_dataset("gpa")),
+        "parallel": sk.lm("litermil ~ hp + am", cars),
         "separate": sk.lm("litermil ~ hp * am", cars),
     }
 
@@ -47,24 +48,26 @@ def share_as_dummy(fit: Any) -> float:
 @exercise(
     hint=N_("The new intercept belongs to the manual cars. What was their intercept before?"),
     why=N_("The intercept moves to the other line, and the step between the lines changes sign."),
+    given=lesson_variables,
 )
-def recoded() -> list[float]:
-    return [0.84 - 0.29, 0.29]
+def recoded(parallel: Any) -> list[float]:
+    intercept, step = parallel.coef[["(Intercept)", "am"]]
+    return [intercept + step, -step]
 
 
 @recoded.mistake(N_("The sign is right, but the intercept must move to the manual cars' line."))
-def intercept_kept() -> list[float]:
-    return [0.84, 0.29]
+def intercept_kept(parallel: Any) -> Any:
+    return [[1, 0, 0], [0, 0, -1]] @ parallel.coef.to_numpy()
 
 
 @recoded.mistake(N_("The intercept is right, but the step now goes from manual to automatic."))
-def sign_kept() -> list[float]:
-    return [0.84 - 0.29, -0.29]
+def sign_kept(parallel: Any) -> Any:
+    return [[1, 0, 1], [0, 0, 1]] @ parallel.coef.to_numpy()
 
 
 @recoded.mistake(N_("Manual cars lie below automatic ones, so their intercept is the lower."))
-def moved_upwards() -> list[float]:
-    return [0.84 + 0.29, 0.29]
+def moved_upwards(parallel: Any) -> Any:
+    return [[1, 0, -1], [0, 0, -1]] @ parallel.coef.to_numpy()
 
 
 @exercise(

@@ -23,7 +23,7 @@ def plot_groups(ax: Axes, x: ArrayLike, y: ArrayLike, dummy: ArrayLike) -> None:
     for group, (colour, marker, _style) in enumerate(LOOKS):
         rows = np.asarray(dummy) == group
         points = np.asarray(x)[rows], np.asarray(y)[rows]
-        scatter(ax, *points, color=colour, marker=marker, gid=f"points {group}")
+        scatter(ax, *points, color=colour, marker=marker, markersize=7, gid=f"points {group}")
 
 
 def plot_lines(ax: Axes, x: ArrayLike, *heights: ArrayLike) -> None:
@@ -146,9 +146,8 @@ def parallel_or_separate(figure: Figure) -> Drawing:
         plot_groups(ax, hp, y, manual)
         plot_lines(ax, ends, b0 + b1 * ends / 100, b0 + b2 + (b1 + b3) * ends / 100)
         return _(
-            "Slopes per 100 hp: automatic {automatic:.2f}, manual {manual:.2f}. SSE: {sse:.3f}.",
-            automatic=b1,
-            manual=b1 + b3,
+            "Slope of manual minus slope of automatic: {b3:.2f} per 100 hp. SSE: {sse:.3f}.",
+            b3=b3,
             sse=np.sum((y - (b0 + b1 * x + (b2 + b3 * x) * manual)) ** 2),
         )
 
