@@ -1,0 +1,254 @@
+"""Additive models: parallel curves, backfitting and a surface, and the labels of their panels."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
+from matplotlib.colors import Normalize
+from matplotlib.figure import Figure
+from scipy.special import ndtr
+
+from statkit.base.language import N_, _
+from statkit.base.types import Floats
+from statkit.data.datasets import load_dataset
+from statkit.fitting.additive import gam
+from statkit.fitting.linear import lm
+from statkit.maths.smoothing_spline import SplineSmoother
+from statkit.plots.panels import DASHES
+from statkit.plots.style import BLACK, BLUE, GREY, PALETTE, RED, scatter
+from statkit.teaching.controls import Choice, Slider, Toggle
+from statkit.teaching.explorer import Drawing, controls, explorer
+
+EDUCATION = {
+    "1. < HS Grad": N_("No diploma"),
+    "2. HS Grad": N_("High school"),
+    "3. Some College": N_("Some college"),
+    "4. College Grad": N_("College degree"),
+    "5. Advanced Degree": N_("Advanced degree"),
+}
+PREDICTORS = {"year": N_("Survey year"), "age": N_("Age (years)"), "education": N_("Education")}
+
+
+def relabel(picture: Any, effect: str, alt: str) -> Any:
+    """Put the panels of a Wage model's `plot()` in the reader's language, with `effect` as unit."""
+    picture.alt = alt
+    panels = [ax for ax in picture.axes if ax.get_xlabel() in PREDICTORS]
+    for ax in panels:
+        if ax.get_xlabel() == "education":
+            levels = [tick.get_text() for tick in ax.get_xticklabels()]
+            ax.set_xticks(
+                ax.get_xticks(), [f"{level[:2]} {_(EDUCATION[level])}" for level in levels]
+            )
+        ax.set_xlabel(_(PREDICTORS[ax.get_xlabel()]))
+        if ax.get_ylabel() in PREDICTORS:
+            ax.set_ylabel(_(PREDICTORS[ax.get_ylabel()]))
+        else:
+            ax.set_ylabel(effect)
+    for colour_bar in set(picture.axes) - set(panels):
+        colour_bar.set_ylabel(effect)
+    return picture
+
+
+def level_look(level: str) -> dict[str, Any]:
+    """Give each level of education its own colour and dashes, the same in every picture."""
+    number = list(EDUCATION).index(level)
+    return {"color": PALETTE[number], "linestyle": [(0, (6, 1, 1, 1, 1, 1)), *DASHES][number]}
+
+
+@explorer(N_("Predicted wage against age, with one curve for each level of education."))
+def parallel_curves(figure: Figure) -> Drawing:
+    """What does a model rule out by adding its terms?"""
+    wage = load_dataset("wage")
+    ages = np.arange(25, 66)
+    rows = pd.MultiIndex.from_product([EDUCATION, ages], names=["education", "age"]).to_frame()
+    curves = {
+        interact: lm(f"wage ~ ns(year, 4) + ns(age, 5) {sign} education", wage)
+        .predict(rows.assign(year=2006))
+        .to_numpy()
+        .reshape(len(EDUCATION), -1)
+        for interact, sign in [(False, "+"), (True, "*")]
+    }
+
+    ax = figure.subplots()
+    for level, name in reversed(EDUCATION.items()):
+        ax.plot([], [], label=_(name), **level_look(level))
+    ax.legend(loc="upper left", bbox_to_anchor=(1, 1), handlelength=3)
+    ax.set(xlabel=_("Age (years)"), ylabel=_("Wage (thousands of dollars)"))
+    ax.set(xlim=(24, 66), ylim=(50, 175))
+
+    @controls(
+        age=Slider(_("Age (years)"), 25, 65, start=30),
+        interact=Toggle(_("Give each level its own curve")),
+    )
+    def draw(age: int, interact: bool) -> str:
+        for level, curve in zip(EDUCATION, curves[interact], strict=True):
+            ax.plot(ages, curve, gid=level, **level_look(level))
+        school, advanced = curves[interact][[1, -1], age - ages[0]]
+        ax.plot([age, age], [school, advanced], "o-", color=BLACK, gid="gap")
+        return _(
+            "At age {age}, advanced degree minus high school: {gap:.1f} thousand dollars.",
+            age=age,
+            gap=advanced - school,
+        )
+
+    return draw
+
+
+def true_curves(x: Floats) -> Floats:
+    """Return f₁ of the first row of x and f₂ of the second."""
+    return np.array([np.sin(np.pi * x[0]), 1.5 * x[1] + 1.5 * x[1] ** 2])
+
+
+def simulate(correlation: float, n: int = 150) -> tuple[Floats, Floats]:
+    """Return two predictors on (-1, 1), one in each row, and an additive response."""
+    first, other, noise = np.random.default_rng(1).normal(size=(3, n))
+    second = correlation * first + np.sqrt(1 - correlation**2) * other
+    x = 2 * ndtr([first, second]) - 1
+    return x, true_curves(x).sum(axis=0) + 0.25 * noise
+
+
+@explorer(N_("Two panels of partial residuals, each with its true curve and the present estimate."))
+def backfitting_steps(figure: Figure) -> Drawing:
+    """How do two curves share out a response, and what slows them down?"""
+    panels = figure.subplots(1, 2, sharey=True)
+    for j, ax in enumerate(panels, start=1):
+        ax.set(xlabel=f"$x_{j}$", xlim=(-1, 1), ylim=(-3.2, 4.2), xticks=[-1, 0, 1])
+        ax.set_title(rf"$y - \bar y - \hat f_{3 - j}(x_{3 - j})$")
+    panels[0].set_ylabel(_("Partial residual"))
+    panels[0].plot([], [], "--", color=BLACK, label=_("True curve"))
+    panels[0].plot([], [], color=RED, linewidth=3.5, label=_("Just refitted"))
+    panels[0].plot([], [], color=BLUE, label=_("Held fixed"))
+    panels[0].legend(loc="upper left")
+
+    @controls(
+        steps=Slider(_("Steps taken"), 0, 40, start=1),
+        correlation=Slider(_("Correlation of the predictors"), 0.0, 0.95, start=0.9, step=0.05),
+    )
+    def draw(steps: int, correlation: float) -> str:
+        x, y = simulate(correlation)
+        smoothers = [SplineSmoother(row, None, df=7) for row in x]
+        centred, f = y - y.mean(), np.zeros_like(x)
+        for step in range(steps):
+            j = step % 2
+            f[j] = smoothers[j].smooth(centred - f[1 - j]).fitted
+
+        truth = true_curves(x)
+        truth -= truth.mean(axis=1, keepdims=True)
+        for j, ax in enumerate(panels):
+            order, is_new = np.argsort(x[j]), steps > 0 and j == (steps - 1) % 2
+            look: Any = {"color": RED, "linewidth": 3.5} if is_new else {"color": BLUE}
+            scatter(ax, x[j], centred - f[1 - j], markersize=4, gid="partial")
+            ax.plot(x[j, order], f[j, order], gid="estimate", **look)
+            ax.plot(x[j, order], truth[j, order], "--", color=BLACK, linewidth=1.3, gid="truth")
+        return _(
+            "SSE: {sse:.1f}. Typical distance from the true curves: {distance:.2f}.",
+            sse=np.sum((centred - f.sum(axis=0)) ** 2),
+            distance=np.sqrt(np.mean((f - truth) ** 2)),
+        )
+
+    return draw
+
+
+YEARS, AGES, EFFECTS = np.arange(2003, 2010), np.arange(18, 81, 2), np.array([-45, 15])
+
+
+def project(year: Any, age: Any, effect: Any, turn: float, tilt: float) -> Floats:
+    """Return how far right, how far up and how near a point of the box is seen.
+
+    Matplotlib's 3D axes would be laid out anew at each move, which is too slow for a slider.
+    """
+    x, y, z = np.broadcast_arrays(
+        *(
+            2 * (np.asarray(value) - ends[0]) / (ends[-1] - ends[0]) - 1
+            for value, ends in [(age, AGES), (year, YEARS), (effect, EFFECTS)]
+        )
+    )
+    a, b = np.radians([turn, tilt])
+    right, away, up = x * np.cos(a) - y * np.sin(a), x * np.sin(a) + y * np.cos(a), 0.8 * z
+    seen = [right, up * np.cos(b) + away * np.sin(b), up * np.sin(b) - away * np.cos(b)]
+    return np.stack(seen, axis=-1)
+
+
+def draw_surface(ax: Axes, heights: Floats, turn: float, tilt: float) -> None:
+    """Draw the floor of the box with its labels, and then the tiles from the back to the front."""
+
+    def tiles(mesh: Floats) -> Floats:
+        corners = [mesh[:-1, :-1], mesh[:-1, 1:], mesh[1:, 1:], mesh[1:, :-1]]
+        return np.stack(corners, axis=2).reshape(-1, 4, *mesh.shape[2:])
+
+    years, ages = [0, 0, -1, -1, 0], [0, -1, -1, 0, 0]
+    floor = project(YEARS[years], AGES[ages], EFFECTS[0], turn, tilt)
+    tops = project(YEARS[years], AGES[ages], heights[years, ages], turn, tilt)
+    posts = np.stack([floor, tops, floor], axis=1).reshape(-1, 3)
+    ax.plot(*posts.T[:2], color=GREY, linewidth=0.8, zorder=0)
+
+    mesh = project(YEARS[:, None], AGES, heights, turn, tilt)
+    faces = colormaps["viridis"](Normalize(*EFFECTS)(tiles(heights).mean(axis=1)))
+    pieces = [(tile, face, "white", 0.3) for tile, face in zip(tiles(mesh), faces, strict=True)]
+    for edge, colour in (mesh[0], BLUE), (mesh[-1], RED):
+        # A little nearer than their tiles, so that only other parts of the surface hide them.
+        lifted = edge + np.array([0, 0, 0.25])
+        pieces += [(lifted[i : i + 2], colour, colour, 2.5) for i in range(len(edge) - 1)]
+    pieces.sort(key=lambda piece: piece[0][:, 2].mean())
+    shapes, fills, outlines, widths = zip(*pieces, strict=True)
+    look: Any = {"facecolor": fills, "edgecolor": outlines, "linewidth": widths, "gid": "surface"}
+    ax.add_collection(PolyCollection([shape[:, :2] for shape in shapes], **look), autolim=False)
+
+    # Each scale goes along the nearer of its two edges, unless that edge is seen end-on.
+    across, along = np.cos(np.radians(turn)), np.sin(np.radians(turn))
+    ticks: list[tuple[float, float, int]] = []
+    if abs(across) > 0.3 or tilt > 30:
+        ticks += [(2002.2 if across > 0 else 2009.8, age, age) for age in (25, 50, 75)]
+    if abs(along) > 0.3 or tilt > 30:
+        ticks += [(year, 8 if along > 0 else 90, year) for year in (2004, 2008)]
+    for year, age, label in ticks:
+        right, up, _near = project(year, age, EFFECTS[0], turn, tilt)
+        ax.text(right, up - 0.1, str(label), ha="center", va="center")
+
+
+@explorer(N_("A surface over year and age that can be turned, and its edges in 2003 and 2009."))
+def turn_the_surface(figure: Figure) -> Drawing:
+    """Does the shape in age change from year to year?"""
+    wage = load_dataset("wage")
+    rows = pd.MultiIndex.from_product([YEARS, AGES], names=["year", "age"]).to_frame()
+    surfaces = {
+        model: gam(f"wage ~ {' + '.join(terms)} + education", wage)
+        .partial_effect(terms, rows)["fit"]
+        .to_numpy()
+        .reshape(len(YEARS), -1)
+        for model, terms in [
+            ("joint", ["lo(year, age, span=0.5)"]),
+            ("additive", ["year", "lo(age, span=0.5)"]),
+        ]
+    }
+
+    box, edges = figure.subplots(1, 2, width_ratios=[4, 3])
+    box.set(xlim=(-1.65, 1.65), ylim=(-1.8, 1.65))
+    box.set_axis_off()
+    edges.set(xlabel=_("Age (years)"), ylabel=_("Effect (thousands of dollars)"))
+    edges.set(xlim=(18, 80), ylim=EFFECTS)
+    edges.plot([], [], "--", color=RED, label=str(YEARS[-1]))
+    edges.plot([], [], color=BLUE, label=str(YEARS[0]))
+    edges.legend(loc="lower center")
+
+    @controls(
+        turn=Slider(_("Turn (degrees)"), -180, 180, start=30, step=5),
+        tilt=Slider(_("Tilt (degrees)"), 0, 90, start=25, step=5),
+        model=Choice(_("Model"), {"joint": "f(year, age)", "additive": "f(year) + f(age)"}),
+    )
+    def draw(turn: int, tilt: int, model: str) -> str:
+        heights = surfaces[model]
+        draw_surface(box, heights, turn, tilt)
+        edges.plot(AGES, heights[0], color=BLUE, gid="first")
+        edges.plot(AGES, heights[-1], "--", color=RED, gid="last")
+        rise = heights[-1] - heights[0]
+        return _(
+            "Change from 2003 to 2009, over all ages: least {least:.1f}, most {most:.1f}.",
+            least=rise.min(),
+            most=rise.max(),
+        )
+
+    return draw
