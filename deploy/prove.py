@@ -5,6 +5,7 @@ import pwd
 import re
 import shutil
 import subprocess
+import sys
 import time
 import tomllib
 from pathlib import Path
@@ -41,6 +42,11 @@ def check(claim: str, holds: object) -> None:
     if not holds:
         raise AssertionError(f"Not true: {claim}")
     print("✓", claim, flush=True)
+
+
+def photograph(page: Page, hub: Hub, name: str) -> None:
+    if hub.pictures:
+        page.screenshot(path=hub.pictures / f"{name}.png")
 
 
 def try_login(browser: Browser, hub: Hub, person: str, password: str) -> Page:
@@ -128,6 +134,7 @@ def solve(page: Page, hub: Hub, person: str, answers: dict[str, str]) -> None:
         page.keyboard.press("ControlOrMeta+s")
         page.wait_for_timeout(2000)
     check(f"{person} ran the tests and saved", "✓" in path.read_text(encoding="utf-8"))
+    photograph(page, hub, f"{person}-assignment")
     page.get_by_role("tab", name="Assignments").click()
     fetched.get_by_text("Submit").click()
     expect(page.locator("#submitted_assignments_list")).to_contain_text(name)
@@ -205,25 +212,32 @@ def grade(page: Page, hub: Hub) -> None:
     ):
         frame.locator("input#interpretation").fill("3")
         frame.locator("input#interpretation").blur()
+    photograph(page, hub, "teacher-marking")
     page.reload()
     open_tool(page, "Formgrader")
     for language in LANGUAGES.values():
         press(page, f"{ASSIGNMENT}-{language}", "generate-feedback")
         press(page, f"{ASSIGNMENT}-{language}", "release-feedback")
+    photograph(page, hub, "teacher-formgrader")
 
 
 def read_feedback(page: Page, hub: Hub, person: str, score: str) -> None:
     page.locator("#submitted_assignments_list").get_by_text("Fetch Feedback").first.click()
-    expect(page.get_by_text("view feedback")).to_be_visible()
+    page.get_by_text("view feedback").click()
+    page.locator(".jp-DirListing-item", has_text=f"{ASSIGNMENT}.html").dblclick()
+    feedback = page.frame_locator(".jp-HTMLViewer iframe")
+    expect(feedback.locator("math").first).to_be_visible()
+    check(f"{person}'s feedback says {score}", score in feedback.locator("h1").first.inner_text())
     [path] = hub.home(person).glob("*/feedback/*/*.html")
-    check(f"{person}'s feedback says {score}", f"Score: {score}" in path.read_text("utf-8"))
     check(f"{person}'s feedback has no secrets", not has_secrets(path))
+    photograph(page, hub, f"{person}-feedback")
 
 
 def check_grades(hub: Hub) -> None:
     for person, (first, last) in NAMES.items():
         names = [hub.account(person), f"--first-name={first}", f"--last-name={last}"]
-        hub.run_as("teacher", "nbgrader", "db", "student", "add", *names).check_returncode()
+        command = ["nbgrader", "db", "student", "add", *names]
+        hub.run_as("teacher", *command, cwd="course").check_returncode()
     hub.run_as("teacher", "statkit", "course", "grades", "course").check_returncode()
     sheet = openpyxl.load_workbook(hub.home("teacher") / "course/grades.xlsx").worksheets[0]
     rows = [(*row[:3], row[4], row[6], row[9], row[11]) for row in sheet.values][1:]
@@ -253,8 +267,8 @@ def teach(browser: Browser, hub: Hub) -> None:
     grade(teacher, hub)
     feedback = str(hub.root / "exchange/regression/feedback")
     check("asa cannot list the feedback", hub.run_as("asa", "ls", feedback).returncode)
-    read_feedback(students["asa"], hub, "asa", "19.0 / 20.0")
-    read_feedback(students["minjun"], hub, "minjun", "10.0 / 20.0")
+    read_feedback(students["asa"], hub, "asa", "19 av 20 poäng")
+    read_feedback(students["minjun"], hub, "minjun", "20점 만점에 10점")
     check_grades(hub)
 
 
@@ -263,24 +277,28 @@ def cull(browser: Browser, hub: Hub) -> None:
     patience = time.monotonic() + 120
     while hub.processes("asa") and time.monotonic() < patience:
         time.sleep(1)
-    check("an idle server is stopped", not hub.processes("asa"))
+    left = [process.cmdline() for process in hub.processes("asa")]
+    check(f"an idle server is stopped; processes left: {left}", not left)
 
 
 def main() -> None:
-    args = trial.arguments(__doc__).parse_args()
+    parser = trial.arguments(__doc__)
+    parser.add_argument("--pictures", type=Path, metavar="DIR", help="save screenshots there")
+    args = parser.parse_args()
+    if not (chromium := shutil.which("chromium") or shutil.which("google-chrome")):
+        sys.exit("First run: apt-get install chromium")
     with trial.installed([*LANGUAGES, "dropout"], args.keep) as hub, sync_playwright() as play:
+        hub.pictures = args.pictures
         for part, settings in [(teach, {}), (cull, {"idle_seconds": 40})]:
             with (
                 hub.running(**settings),
-                play.chromium.launch(
-                    executable_path=shutil.which("chromium"), args=[OFFLINE]
-                ) as browser,
+                play.chromium.launch(executable_path=chromium, args=[OFFLINE]) as browser,
             ):
                 try:
                     part(browser, hub)
                 except Exception:
-                    for n, context in enumerate(browser.contexts):
-                        context.pages[0].screenshot(path=f"/tmp/hub/shot{n}.png")
+                    for number, context in enumerate(browser.contexts):
+                        photograph(context.pages[0], hub, f"failure-{number}")
                     raise
     accounts = [account.pw_name for account in pwd.getpwall()]
     check("the accounts are gone", not any(name.startswith(hub.prefix) for name in accounts))

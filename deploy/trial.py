@@ -28,6 +28,7 @@ class Hub:
     prefix: str  # of every account and group that the trial makes
     port: int
     passwords: dict[str, str] = field(default_factory=dict)
+    pictures: Path | None = None  # where screenshots go
 
     def account(self, person: str) -> str:
         return f"{self.prefix}-{person}"

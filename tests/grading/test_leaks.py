@@ -96,6 +96,6 @@ def test_the_feedback_even_of_a_student_who_prints_the_tests(classroom):
     classroom.run(GenerateFeedback, assignment, "curious")
     returned = b"".join(files(classroom.root / "feedback")).decode()
     assert not re.search("secret|424242|848484|HIDDEN", returned)
-    assert "Score: 2.0 / 7.0" in returned
+    assert "2 av 7 poäng" in returned
     assert "eget resultat" in returned
     assert "inte det dolda testet" in returned

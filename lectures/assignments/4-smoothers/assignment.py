@@ -9,9 +9,10 @@ Allow about two hours. Five functions give 16 points and a written answer gives 
 independent, so go on to the next if you are stuck.
 
 Write each function where it is begun, and run the test under it. After you submit, each function is
-also tested on other data, so it must work from its arguments. Data come as NumPy arrays or single
-numbers. Use NumPy, pandas or statkit as you like. To use `sk.lm`, first put the arrays in a table:
-`pd.DataFrame({"x": x, "y": y})`. Restart the kernel, run all cells and save before you submit.
+also tested on other data, so it must work from its arguments and must not round its result. Data
+come as NumPy arrays or single numbers. Use NumPy, pandas or statkit as you like. To use `sk.lm`,
+first put the arrays in a table: `pd.DataFrame({"x": x, "y": y})`. Restart the kernel, run all cells
+and save before you submit.
 """
 
 # %% setup

@@ -107,7 +107,7 @@ def _key(cell: NotebookNode) -> str:
 
 
 def _convert(converter: type, config: Config) -> None:
-    # nbgrader warns each time that it puts a hidden test back, which is no news.
+    # Warnings about made-up submissions are no news, but the reason for a failure is.
     log = logging.getLogger("traitlets")
     level = log.level
     log.setLevel(logging.ERROR)

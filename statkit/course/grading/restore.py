@@ -14,6 +14,7 @@ import nbformat
 from nbconvert.exporters import NotebookExporter
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
+from nbgrader.preprocessors import OverwriteCells
 from nbgrader.utils import is_solution
 
 from statkit.base.language import _
@@ -51,6 +52,13 @@ class RestoringExporter(NotebookExporter):
             for note in restore(nb, path.read_bytes()):
                 add_note(nb, note, self.log)
         return self.from_notebook_node(nb, resources, **options)
+
+
+class QuietOverwrite(OverwriteCells):
+    """Put the hidden tests back, without nbgrader's warning that each cell has changed."""
+
+    def report_change(self, name: str, attr: str, old: Any, new: Any) -> None:
+        self.log.debug("Restored the %s of %s", attr, name)
 
 
 def restore(nb: NotebookNode, submission: bytes) -> list[str]:

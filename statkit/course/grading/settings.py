@@ -5,12 +5,14 @@ import warnings
 from pathlib import Path
 
 from nbgrader import preprocessors
-from nbgrader.converters import Autograde, GenerateAssignment, GenerateFeedback
+from nbgrader.converters import Autograde, GenerateAssignment
+from traitlets import TraitType
 from traitlets.config import Config
 
 from statkit.course.grading.collect import CheckedCollect
 from statkit.course.grading.execute import RunApart
-from statkit.course.grading.restore import RestoringExporter
+from statkit.course.grading.feedback import FeedbackExporter
+from statkit.course.grading.restore import QuietOverwrite, RestoringExporter
 from statkit.course.grading.student_view import RunWithoutSecrets, TranslatedStubs
 
 # nbgrader reads this file by itself. A hub names its exchange and its sandbox there.
@@ -27,15 +29,22 @@ def configure(c: Config, root: Path | None = None) -> None:
         if not HUB_CONFIG.exists():
             c.Exchange.root = str(root / "exchange")
 
-    swaps = {preprocessors.ClearSolutions: TranslatedStubs, preprocessors.Execute: RunApart}
-    releasing = GenerateAssignment.preprocessors.default()
-    grading = Autograde.autograde_preprocessors.default()
-    get_grades, *styling = GenerateFeedback.preprocessors.default()
-    c.GenerateAssignment.preprocessors = [swaps.get(step, step) for step in releasing]
+    c.GenerateAssignment.preprocessors = _swapped(GenerateAssignment.preprocessors)
     c.Autograde.exporter_class = RestoringExporter
-    c.Autograde.autograde_preprocessors = [swaps.get(step, step) for step in grading]
-    c.GenerateFeedback.preprocessors = [RunWithoutSecrets, get_grades, *styling]
+    c.Autograde.sanitize_preprocessors = _swapped(Autograde.sanitize_preprocessors)
+    c.Autograde.autograde_preprocessors = _swapped(Autograde.autograde_preprocessors)
+    c.GenerateFeedback.exporter_class = FeedbackExporter
+    c.GenerateFeedback.preprocessors = [RunWithoutSecrets, preprocessors.GetGrades]
     c.ExchangeFactory.collect = CheckedCollect
     c.ExchangeSubmit.strict = True  # a renamed notebook is refused while the student can mend it
     c.ClearMarkScheme.enforce_metadata = False  # a rubric stands in its question's cell
     c.FormgradeExtension.debug = False
+
+
+def _swapped(steps: TraitType) -> list[type]:
+    ours = {
+        preprocessors.ClearSolutions: TranslatedStubs,
+        preprocessors.OverwriteCells: QuietOverwrite,
+        preprocessors.Execute: RunApart,
+    }
+    return [ours.get(step, step) for step in steps.default()]
