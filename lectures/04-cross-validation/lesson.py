@@ -140,10 +140,10 @@ Each row is one round. On the left the line is fitted to one half of the cars. O
 same line meets the other half. Square the red segments and add them, and you have that round's SSE.
 
 In round 2 the line has seen no car under {{ fold1["viktton"].min():.2f }} tonnes, and it is too steep
-for the test cars. It predicts too little for all the light ones, and far too much for the heavy
+for the test cars. It predicts too little for most light ones, and far too much for the heavy
 {{ errors2.abs().idxmax() }}. That one car gives {{ 100 * (errors2**2).max() / sse2:.0f }}% of the SSE.
 {{ assert errors2.abs().idxmax() == errors2.idxmin() == fold2["viktton"].idxmax() }}
-{{ assert (errors2[fold2["viktton"] < 1.5] > 0).all() }}
+{{ assert (errors2[fold2["viktton"] < 1.5] > 0).mean() > 0.8 }}
 {{ assert fit1.coef["viktton"] < fit2.coef["viktton"] }}
 """
 
@@ -306,10 +306,11 @@ r"""
 ### Does B always win?
 
 The blue line below is the table's last column, and the star marks the winner. The grey lines come
-from other shuffles; a few leave the picture. The dashed line is the RMSE on the training data.
+from other shuffles. The dashed line is the RMSE on the training data.
 
 **Guess first**, then move the seed: can a shuffle change the winner? Try 2 folds, where D must
-learn 11 coefficients from 16 cars. Why does the seed do nothing with 32 folds?
+learn 11 coefficients from 16 cars, and often leaves the picture.
+Why does the seed do nothing with 32 folds?
 """
 
 # %%

@@ -123,4 +123,4 @@ def averaged_single_rmses() -> Score:
 
 @loo_rmse.mistake(NO_ROOT)
 def mse_of_the_mean() -> Score:
-    return lambda y: np.mean(_left_out_errors(y) ** 2)
+    return lambda y: float(np.mean(_left_out_errors(y) ** 2))

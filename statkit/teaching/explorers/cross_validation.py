@@ -41,26 +41,26 @@ def plot_folds(ax: Axes, n: int, k: int) -> None:
 
 
 @explorer(N_("The training and test cars of one fold, and a bar for the SSE of each fold so far."))
-def step_through_folds(figure: Figure, k: int = 4) -> Drawing:
+def step_through_folds(figure: Figure, k: int | str = 4) -> Drawing:
     """Where does the cross-validated error come from?"""
     cars = load_dataset("cars")[["viktton", "litermil"]]
     results = {each: cross_validate(CAR_MODELS["A"], cars, k, each) for each in (False, True)}
     folds = {each: result.fold.to_numpy() for each, result in results.items()}
     sses = {each: result.folds["sse"].to_numpy() for each, result in results.items()}
-    k = len(sses[False])
+    last = len(sses[False])
 
     left, right = figure.subplots(1, 2, width_ratios=[3, 2])
     set_car_axes(left)
-    right.set(xlabel=_("Fold"), ylabel=_("Test SSE"), xlim=(0.4, k + 0.6))
+    right.set(xlabel=_("Fold"), ylabel=_("Test SSE"), xlim=(0.4, last + 0.6))
     right.set_ylim(0, 1.1 * np.max(list(sses.values())))
-    right.set_xticks(range(1, k + 1, 1 + (k - 1) // 10))
+    right.set_xticks(range(1, last + 1, 1 + (last - 1) // 8))
 
-    @controls(fold=Slider(_("Fold"), 1, k, start=2), shuffle=Toggle(_("Shuffle the cars first")))
+    @controls(fold=Slider(_("Fold"), 1, last, start=2), shuffle=Toggle(_("Shuffle the cars first")))
     def draw(fold: int, shuffle: bool) -> str:
         is_test, sse = folds[shuffle] == fold, sses[shuffle][:fold]
         plot_split(left, cars[~is_test], cars[is_test])
         right.bar(range(1, fold + 1), sse, color=[*[GREY] * (fold - 1), RED], gid="sse")
-        if fold < k:
+        if fold < last:
             return _(
                 "SSE of this fold: {sse:.4f}. Sum so far: {total:.4f}. Cars tested: {tested}.",
                 sse=sse[-1],
