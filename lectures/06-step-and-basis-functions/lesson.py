@@ -1,0 +1,410 @@
+# %% title [markdown]
+r"""
+# 6. Step and basis functions
+
+A polynomial is one formula for all ages, so the wages of teenagers help to decide its shape at 80.
+Now we try the opposite: cut age into groups, and let each group speak for itself. The two methods will
+turn out to be one and the same idea.
+
+This lesson takes about 35 minutes. Afterwards you can
+
+- fit a step function and read its coefficients,
+- say what is gained and lost by cutting a variable into groups,
+- build a curve from basis functions, and pick a basis that suits the problem.
+"""
+
+# %%
+import numpy as np
+
+import statkit as sk
+from statkit.teaching.exercises import basis_functions as exercises
+from statkit.teaching.explorers.basis_functions import match_the_shape, mix_a_curve, move_the_cuts
+from statkit.teaching.explorers.polynomials import plot_mean_wages
+from statkit.teaching.lesson import figure, tr, use_course_style
+from statkit.teaching.wage_plots import plot_wages
+
+sk.set_language("en")
+use_course_style()
+
+wage = sk.load_dataset("wage")
+x, y = wage["age"].to_numpy(), wage["wage"].to_numpy()
+
+# %% indicators [markdown] slides="Seoul 8"
+r"""
+## Cutting age into groups
+
+Choose cut points $c_1 < c_2 < \dots < c_K$. They split the ages into $K + 1$ intervals, which makes age a
+categorical variable. Each interval gets a dummy variable, as in [lesson 1](01-dummy-variables.ipynb):
+
+$$
+\begin{aligned}
+C_0(x) &= I(x < c_1) \\
+C_k(x) &= I(c_k \le x < c_{k+1}), \qquad k = 1, \dots, K - 1 \\
+C_K(x) &= I(c_K \le x)
+\end{aligned}
+$$
+
+The indicator function $I$ is 1 when its condition holds, and otherwise 0. We cut at 34, 50 and 65. In the
+code, `&` means "and".
+"""
+
+# %%
+C0 = x < 34
+C1 = (x >= 34) & (x < 50)
+C2 = (x >= 50) & (x < 65)
+C3 = x >= 65
+print(np.column_stack([x, C0, C1, C2, C3])[:6])
+
+# %% model [markdown] slides="Seoul 8-9"
+r"""
+### The step function
+
+Each row shows a man's age and his four indicators. Exactly one is 1, so $C_0 + C_1 + \dots + C_K = 1$,
+which is the intercept's own column. To avoid the dummy trap we leave out $C_0$:
+{{ assert (np.sum([C0, C1, C2, C3], axis=0) == 1).all() }}
+
+$$
+y_i = \beta_0 + \beta_1 C_1(x_i) + \dots + \beta_K C_K(x_i) + \varepsilon_i
+$$
+
+This is a step function: flat within each interval, with a jump at each cut point.
+**Guess first:** what height will least squares give to each step?
+"""
+
+# %%
+X = np.column_stack([np.ones(len(x)), C1, C2, C3])
+b = np.linalg.lstsq(X, y)[0]
+means = np.array([y[group].mean() for group in (C0, C1, C2, C3)])
+print(b.round(2))
+print(means.round(2))
+
+# %% means [markdown] slides="Seoul 9"
+r"""
+The first line holds the coefficients, and the second the mean wage in each group. The intercept is the mean
+of the youngest group, our reference level. Each other coefficient is a difference from it:
+${{ b[0]:.2f }} + {{ b[1]:.2f }} = {{ means[1]:.2f }}$. So every step lies at its own group's mean.
+{{ assert np.allclose(b[0] + np.append(0, b[1:]), means) }}
+
+No step depends on the wages in another group. And a step can never leave the range of the wages, so the
+wild ends of a high-degree polynomial cannot happen here.
+"""
+
+# %% cut [markdown] slides="Seoul 11"
+r"""
+### Let `cut` do it
+
+`cut(age, 4)` splits the range of ages into four intervals of equal width. Equal width does not mean equally
+many men:
+
+```r
+table(cut(Wage$age, 4))
+```
+"""
+
+# %%
+sk.cut(x, 4).value_counts().to_dict()
+
+# %% closed [markdown] slides="Seoul 11"
+r"""
+The label `(33.5,49]` means above 33.5, up to and including 49. So `cut` puts a cut point in the interval
+*below* it, while our formula put it in the one above (`right=FALSE` does that). Since ages are whole years,
+these are exactly the groups that we made by hand.
+{{ assert (sk.cut(x, 4).codes == np.digitize(x, [34, 50, 65])).all() }}
+
+```r
+steps <- lm(wage ~ cut(age, 4), data = Wage)
+coef(summary(steps))
+```
+"""
+
+# %%
+steps = sk.lm("wage ~ cut(age, 4)", wage)
+steps.coef_table
+
+# %% table [markdown] slides="Seoul 11"
+r"""
+Unlike a polynomial's coefficients, these are easy to put into words: men aged 34 to 49 earn on average
+{{ steps.coef.iloc[1]:.1f }} thousand dollars more than younger men. {{ assert np.allclose(steps.coef, b) }}
+
+The oldest group has only {{ C3.sum() }} men, and so the largest standard error. Its p-value,
+{{ steps.coef_table["p_value"].iloc[3]:.2f }}, means that we cannot tell its mean from that of the *youngest* group.
+It says nothing about a comparison with the middle groups.
+{{ assert steps.coef_table["std_error"].argmax() == 3 and steps.coef_table["p_value"].iloc[3] > 0.1 }}
+"""
+
+# %% exercise-height [markdown]
+r"""
+### Exercise 1: read the table
+
+What wage does the step function predict for a man of 55? Use the table, and give two decimals.
+"""
+
+# %%
+wage_at_55 = ...
+exercises.wage_at_55.check(wage_at_55)
+
+# %% picture [markdown] slides="Seoul 10"
+r"""
+### Steps for a wage, and for a probability
+
+The same dummies work in logistic regression. We draw both fits with their confidence bands, as we did for
+the polynomial in [lesson 5](05-polynomials.ipynb).
+
+```r
+logistic <- glm(I(wage > 250) ~ cut(age, 4), family = binomial, data = Wage)
+tapply(fitted(logistic), cut(Wage$age, 4), mean)
+```
+"""
+
+# %%
+logistic = sk.glm("I(wage > 250) ~ cut(age, 4)", wage, family="binomial")
+
+fig, (left, right) = figure(1, 2, alt=tr("Four steps for the wage, and four for a high wage."))
+steps.plot(ax=left, points=False)
+plot_wages(left, wage)
+logistic.plot(ax=right)
+right.set(xlabel=tr("Age (years)"), ylabel=tr("Probability of a wage above 250"))
+fig.suptitle(tr("Piecewise constant"))
+fig
+
+# %% picture-reading [markdown] slides="Seoul 10"
+r"""
+On the right, each step is simply the share of high earners in its group. The last rests on
+{{ np.sum(y[C3] > 250) }} high earner among {{ C3.sum() }} men, hence its wide band.
+{{ assert all(np.allclose(logistic.fitted[g], np.mean(y[g] > 250), rtol=1e-4) for g in (C0, C1, C2, C3)) }}
+{{ assert np.sum(y[C3] > 250) == 1 }}
+
+On the left, the first step misses the steep rise among the young. It predicts {{ means[0]:.0f }} for all of
+them, though men under 21 average {{ y[x < 21].mean():.0f }}. And nobody gets a raise of {{ b[1]:.0f }} thousand
+just for turning 34. The narrow band gives no warning of this, since it takes the model's shape for granted.
+{{ assert y[x < 21].mean() < means[0] - 25 }}
+"""
+
+# %% try-cuts [markdown]
+r"""
+## Where should we cut?
+
+The cut at 50 separates two steps of almost the same height, so it is wasted.
+{{ assert abs(means[1] - means[2]) < 1 }}
+
+**Guess first:** do cut points help most where the men are many, or where the curve is steep? Move the three
+cut points, and try to get the RMSE below 40.
+"""
+
+# %%
+move_the_cuts()
+
+# %% how-many [markdown]
+r"""
+### How many steps?
+
+Cut points pay off where the curve is steep: here, two of them belong among the young. But you chose
+them by looking at the wages, so your RMSE flatters the model. Choose cut points in advance when you can,
+for example at a legal retirement age.
+
+More steps are another way to follow the curve. We let cross-validation compare equal steps and polynomials
+with the same number of coefficients.
+"""
+
+# %%
+by_steps = sk.compare("wage ~ cut(age, {k})", wage, vary={"k": range(2, 13)})
+by_powers = sk.compare("wage ~ poly(age, {d})", wage, vary={"d": range(1, 12)})
+
+fig, ax = figure(size=(7, 3.2), alt=tr("Steps need more coefficients than a polynomial does."))
+ax.plot(by_steps["df"], by_steps["cv_rmse"], "s-", label=tr("Steps"))
+ax.plot(by_powers["df"], by_powers["cv_rmse"], "o--", label=tr("Polynomials"))
+ax.set(xlabel=tr("Number of coefficients"), ylabel=tr("Cross-validated RMSE"))
+ax.legend()
+fig
+
+# %% how-many-reading [markdown]
+r"""
+It takes {{ by_steps["cv_rmse"].lt(by_powers["cv_rmse"][2]).idxmax() }} steps to match a parabola, which has 3
+coefficients, and none of these step functions beats the cubic. Steps are easy to explain, but a wasteful way
+to draw a smooth curve. {{ assert by_powers["cv_rmse"][3] < by_steps["cv_rmse"].min() < by_powers["cv_rmse"][2] }}
+"""
+
+# %% exercise-indicator [markdown]
+r"""
+### Exercise 2: your own indicator
+
+Complete the function. For an array `x`, it should give 1 (or `True`) where `x` is at least `low` but below
+`high`, and 0 (or `False`) elsewhere.
+"""
+
+
+# %%
+def indicator(x, low, high):
+    return ...
+
+
+exercises.indicator.check(indicator)
+
+# %% exercise-stages [markdown]
+r"""
+### Exercise 3: stages of life
+
+Fit a step function for wage with three groups: up to and including 25 years, 26 to 65, and over 65.
+In place of a number of intervals, `cut` can take all their limits, the outer ones too, written as `c(...)`.
+"""
+
+# %%
+life_stages = ...
+exercises.life_stages.check(life_stages)
+
+# %% basis [markdown] slides="Seoul 12"
+r"""
+## One idea: basis functions
+
+Twice now we have made new columns from $x$ and handed them to least squares. In general, we pick basis
+functions $b_1, \dots, b_K$ and fit
+
+$$
+y_i = \beta_0 + \beta_1 b_1(x_i) + \dots + \beta_K b_K(x_i) + \varepsilon_i
+$$
+
+A polynomial has $b_j(x) = x^j$, and a step function has $b_j(x) = C_j(x)$. The functions are fixed in advance,
+and only their weights are estimated. So the model is linear in the coefficients however much it bends, and
+standard errors, bands and F tests all carry over.
+"""
+
+# %% waves [markdown] slides="Seoul 12"
+r"""
+### Waves and wavelets
+
+A Fourier basis consists of sines and cosines that repeat after a period $T$:
+$\sin(2\pi j x / T)$ and $\cos(2\pi j x / T)$ for $j = 1, 2, \dots$
+
+A wavelet basis consists of copies of one short wave, squeezed and shifted. The simplest is Haar's: first $+1$,
+then $-1$, and 0 elsewhere. The first copy covers the whole range, the next two a half each, the next four a
+quarter each. Here are the first three functions of each basis.
+"""
+
+# %%
+ages = np.linspace(18, 80, 621)
+waves, wavelets = sk.fourier(ages, 2), sk.haar(ages, 2)
+
+fig, axes = figure(3, 2, sharex=True, sharey=True, alt=tr("Three waves and three Haar wavelets."))
+for j, (left, right) in enumerate(axes):
+    left.plot(ages, waves[:, j])
+    right.plot(ages, wavelets[:, j])
+    left.set(ylabel=f"$b_{j + 1}(x)$")
+for column, title in enumerate([tr("Fourier"), tr("Haar wavelets")]):
+    axes[0, column].set(title=title)
+    axes[2, column].set(xlabel=tr("Age (years)"))
+fig
+
+# %% try-mix [markdown]
+r"""
+### Mix a curve yourself
+
+Every wave reaches all ages, while the later wavelets act on only a part of the range.
+
+Below you set the weights of three basis functions, and the intercept follows along. (The powers are of age
+rescaled to run from $-1$ to $1$.) **Guess first:** which sign must the square's weight, $\beta_2$, have to make
+an arch? Get as close to the least RMSE as you can, then try the other bases. Which of them allow you to
+change one part of the curve and leave the shape of the rest alone?
+"""
+
+# %%
+mix_a_curve()
+
+# %% by-hand [markdown] slides="Seoul 12"
+r"""
+### The same recipe every time
+
+An arch needs a negative $\beta_2$. Steps and the short wavelets act locally, while powers and waves reshape the
+whole curve. Least squares finds the best weights in the same way for them all. Here is a Fourier fit by hand,
+with $T = {{ np.ptp(x) }}$ years, the range of the ages, and then by formula. `True` means that they agree.
+"""
+
+# %%
+angle = 2 * np.pi * x / (x.max() - x.min())
+B = np.column_stack([x**0, np.sin(angle), np.cos(angle), np.sin(2 * angle), np.cos(2 * angle)])
+by_hand = B @ np.linalg.lstsq(B, y)[0]
+
+fourier = sk.lm("wage ~ fourier(age, 2)", wage)
+haar = sk.lm("wage ~ haar(age, 3)", wage)
+print(np.allclose(by_hand, fourier.fitted))
+
+# %%
+fig, axes = figure(1, 2, size=(7, 3.2), sharey=True, alt=tr("A Fourier fit and a Haar fit."))
+for ax, fit, title in zip(axes, [fourier, haar], [tr("Fourier"), tr("Haar wavelets")], strict=True):
+    fit.plot(ax=ax, points=False)
+    plot_mean_wages(ax)
+    ax.set(title=title)
+    ax.label_outer()
+fig
+
+# %% built-in [markdown] slides="Seoul 12"
+r"""
+The points are the mean wages at each age. Each basis brings its own assumptions. The Fourier curve must end
+where it began, at {{ fourier.predict({"age": [18]}).iloc[0]:.0f }}, as if age 80 were followed by age 18. That suits the
+hours of a day or the months of a year, but not ages. {{ assert np.allclose(by_hand, fourier.fitted) }}
+{{ assert np.isclose(*fourier.predict({"age": [18, 80]})) }}
+
+Three levels of Haar wavelets give exactly a step function with eight equal steps. Different bases can build
+the same curves, as plain and orthogonal powers did.
+{{ assert np.allclose(haar.fitted, sk.lm("wage ~ cut(age, 8, right=FALSE)", wage).fitted) }}
+"""
+
+# %% try-match [markdown]
+r"""
+### Which basis is best?
+
+So why have wavelets at all? A good basis describes the curve with *few* functions, for every weight that we
+estimate adds variance. Below, each basis tries to copy the grey shape, which has no noise. It may use only its
+most helpful functions, picked from about thirty.
+
+**Guess first** which basis wins for steady growth, for repeating seasons and for a brief pulse. Then try each
+shape with 4 functions, and see whether the losers catch up with 30.
+"""
+
+# %%
+match_the_shape()
+
+# %% match-result [markdown]
+r"""
+Each basis wins once. Waves ripple far away from the pulse, whereas wavelets spend their functions only where
+something happens. That is why they are used to compress images. (We made it easy: each shape is built from a
+few functions of one basis.) No basis is best for everything, so use what you know about the problem.
+"""
+
+# %% exercise-own [markdown]
+r"""
+### Exercise 4: a basis of your own
+
+Fit wage with two basis functions, $b_1(x) = x$ and $b_2(x) = \sqrt{x}$, where $x$ is age. Then draw it with
+`own_basis.plot()` in a new cell. Can two rising functions make an arch?
+"""
+
+# %%
+own_basis = ...
+exercises.own_basis.check(own_basis)
+
+# %% exercise-linear [markdown]
+r"""
+### Exercise 5: linear or not?
+
+Which of these curves can `sk.lm` *not* fit, when every $\beta$ is unknown? Answer with a letter in quotes.
+
+- **a.** $\beta_0 + \beta_1 \sin(x) + \beta_2 \log(x)$
+- **b.** $\beta_0 + \beta_1 x + \beta_2 \, x \, I(x \ge 50)$
+- **c.** $\beta_0 + \beta_1 \sin(\beta_2 x)$
+"""
+
+# %%
+not_linear = ...
+exercises.not_linear.check(not_linear)
+
+# %% recap [markdown]
+r"""
+## Recap
+
+- A step function is a regression on dummies for intervals. Each step is its group's mean, and each coefficient a difference from the first group.
+- Steps are local and easy to explain, but they jump, and they miss trends within an interval.
+- Powers, steps, waves and wavelets are all basis functions: fixed columns whose weights least squares finds.
+
+Polynomials are smooth but not local, and steps are local but not smooth. In [lesson 7](07-splines.ipynb) we get
+both.
+"""
