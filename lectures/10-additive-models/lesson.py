@@ -394,6 +394,7 @@ For an interaction between two *numbers*, we replace their two curves by one sur
 $f(x_1, x_2)$. Local regression can fit it, and the other terms are added as before.
 
 ```r
+# R warns here about the size of its workspace
 gam.lo.i <- gam(wage ~ lo(year, age, span = 0.5) + education, data = Wage)
 deviance(gam.lo.i)  # 3688928: R's surface is close to ours, but not identical
 par(mfrow = c(1, 2))

@@ -81,7 +81,7 @@ def odds_ratio(gam_lr_s: Any) -> float:
     return np.exp(advanced - college)
 
 
-@odds_ratio.mistake(N_("That is the difference in log-odds. Apply `np.exp` to it."))
+@odds_ratio.mistake(N_("That is the difference in log-odds. Its exponential is the odds ratio."))
 def not_exponentiated(gam_lr_s: Any) -> float:
     return gam_lr_s.coef.iloc[-1] - gam_lr_s.coef.iloc[-2]
 
