@@ -146,9 +146,11 @@ def _match(given: Floats, wanted: Floats, tolerance: float) -> Match:
     with np.errstate(over="ignore"):
         decimals = next((d for d in range(12) if (given.round(d) == given).all()), 12)
     half_unit = 0.5 * 10.0**-decimals
-    rounded = within(given, 0, half_unit)
-    if within(given, tolerance) or (rounded and half_unit <= COARSEST_ROUNDING * size):
+    # A number forgets its trailing zeros, so 0.3 may have been typed as 0.30.
+    coarsest = 0.5 * 10.0 ** np.floor(np.log10(2 * COARSEST_ROUNDING * size))
+    if within(given, tolerance) or within(given, 0, min(half_unit, coarsest)):
         return Match.ROUNDED
+    rounded = within(given, 0, half_unit)
     return Match.NEAR if within(given, NEAR_MISS) or (rounded and decimals) else Match.NONE
 
 

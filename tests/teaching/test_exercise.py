@@ -110,3 +110,12 @@ def test_the_worked_solution_is_the_code_as_a_student_would_write_it():
         return scale
 
     assert scale.solution_code == "def scale(x, by=2):\n    return by * x"
+
+
+def test_a_rounding_that_ends_in_zero_is_accepted():
+    gap = exercise(hint="", why="")(the_gap)
+    assert [gap.check(answer).status for answer in (-0.30, -0.29)] == ["correct", "wrong"]
+
+
+def the_gap():
+    return -0.2983

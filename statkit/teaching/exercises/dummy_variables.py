@@ -121,7 +121,6 @@ def dummies_only() -> int:
     hint=N_("Write down the prediction with D = 1 and with D = 0, and subtract."),
     why=N_("With separate slopes, the gap between the lines is b₂ + b₃x, so it depends on x."),
     given=lesson_variables,
-    tolerance=1e-2,  # -0.30 is rightly rounded, but arrives as -0.3
 )
 def gap(separate: Any) -> float:
     return separate.coef["am"] + separate.coef["hp:am"] * 150
