@@ -131,7 +131,7 @@ $$
 
 Here $t$ holds the total wage at each age, and $N$ has the number of workers of each age on its diagonal.
 Without the penalty, each height would be total divided by number: the mean wage at that age. The penalty
-ties each height to its neighbours.
+ties each height to its neighbours, which also fills in the ages that nobody has.
 """
 
 
@@ -226,7 +226,7 @@ r"""
 ### Build it, column by column
 
 Pretend that worker $j$ earns 1 and everyone else 0. Then the fitted values are column $j$ of the matrix.
-We do that for each of the twelve workers, and check that `S @ y` gives the fit to their real wages.
+We do that for each of the twelve workers, and check that `S` times their real wages gives the real fit.
 The option `df=5` fixes $\lambda$; you will soon see how.
 """
 
@@ -253,7 +253,8 @@ $$
 \mathrm{df}_\lambda = \operatorname{tr}(S_\lambda) = \sum_{i=1}^n (S_\lambda)_{ii}
 $$
 
-For least squares, this sum is exactly the number of coefficients. We check both with a line.
+For least squares, this sum is exactly the number of coefficients. Here is the trace of our matrix,
+and that of a straight line.
 """
 
 # %%
@@ -277,8 +278,9 @@ for lam in [0, 1e-5, 1e-3, 0.03, 1, 1000]:
 r"""
 ### Look at one row
 
-Below is one row of the matrix for all {{ len(wage) }} workers. Those of the same age get the same weight, so
-one dot for each age is enough. The diamond is the weight of the worker's own wage.
+Below is one row of the matrix for all {{ len(wage) }} workers, scaled so that the largest weight shown is 1. Those of
+the same age get the same weight, so one dot for each age is enough. The diamond is the weight of the worker's own
+wage, and its real size is under the picture.
 
 **Guess first:** does the hill get wider or narrower with more degrees of freedom? Try it. Then move the
 worker to 77, and watch the own weight. Finally go back to 35 and show the polynomial. Does its fit at 35
@@ -357,8 +359,8 @@ explorers.leave_one_out()
 # %% why-shortcut [markdown]
 r"""
 The two numbers always agree. Leverage is highest at the ends, and grows with the degrees of freedom. A worker with
-high leverage has pulled the curve close, so the residual is small even when the real error is large. Dividing by
-$1 - (S_\lambda)_{ii}$ undoes exactly that pull. {{ assert np.diag(S)[[0, -1]].min() > np.diag(S)[1:-1].max() }}
+high leverage has pulled the curve close, so the residual is small even when the real error is large. The division
+undoes exactly that pull. {{ assert np.diag(S)[[0, -1]].min() > np.diag(S)[1:-1].max() }}
 
 <details><summary>Why is it exact?</summary>
 
@@ -412,7 +414,7 @@ fig
 r"""
 The error is lowest at {{ loo.df:.2f }} degrees of freedom. To the left it climbs steeply, because a stiff curve
 misses the rise among the young. To the right it climbs slowly: with this many workers, a few needless wiggles
-cost little. The bottom is flat, so the decimals of the winner matter little.
+cost little. The bottom is flat, so the winner's decimals are unimportant.
 {{ assert np.interp(loo.df - 3, scores["df"], scores["score"]) > np.interp(loo.df + 3, scores["df"], scores["score"]) }}
 """
 
@@ -437,7 +439,7 @@ r"""
 ## The lecture's two curves
 
 The Seoul lecture sets $\lambda$ in both ways: once by asking for 16 degrees of freedom, and once by
-cross-validation. Our `cv=True` does what R's `cv = TRUE` does.
+cross-validation. Our `cv=True` picks the same $\lambda$ as R's `cv = TRUE`.
 
 ```r
 library(ISLR)
@@ -462,13 +464,31 @@ ax.set_title(tr("Smoothing spline"))
 ax.legend(loc="upper right")
 fig
 
+# %% band [markdown] slides="Seoul 29"
+r"""
+### Are the waves real?
+
+The curves nearly coincide, but the dashed one has small waves. To judge them, we hide the points and let the chosen
+fit draw itself. Every fit has a `plot` method, which adds a 95% confidence band.
+"""
+
+# %%
+fig, ax = figure(alt=tr("The waves of the flexible spline stay inside the other's band."))
+chosen.plot(ax=ax, points=False, label=f"df = {chosen.df:.2f}")
+ax.plot(ages, flexible.predict(ages), "--", color=RED, label="df = 16")
+ax.set(xlabel=tr("Age (years)"), ylabel=tr("Wage (thousands of dollars)"))
+ax.legend(loc="lower center")
+fig
+
 # %% lecture-result [markdown] slides="Seoul 29, 31"
 r"""
-The curves tell the same story. The dashed one adds small waves, most of all after 60, where workers are few.
-They do not help: its leave-one-out MSE is {{ np.mean((flexible.residuals / (1 - flexible.leverages)) ** 2):.1f }},
-against {{ np.mean((chosen.residuals / (1 - chosen.leverages)) ** 2):.1f }}. We prefer the simpler curve.
+The curves differ most around {{ ages[np.argmax(np.abs(flexible.predict(ages) - chosen.predict(ages)))] }}, where workers
+are few and the band is wide. The waves never leave the band, so they may well be noise. Nor do they help us
+predict: the leave-one-out MSE is {{ np.mean((flexible.residuals / (1 - flexible.leverages)) ** 2):.1f }} with them, and
+{{ np.mean((chosen.residuals / (1 - chosen.leverages)) ** 2):.1f }} without. We prefer the simpler curve.
 {{ assert np.mean((flexible.residuals / (1 - flexible.leverages)) ** 2) > np.mean((chosen.residuals / (1 - chosen.leverages)) ** 2) }}
-{{ assert ages[np.argmax(np.abs(flexible.predict(ages) - chosen.predict(ages)).to_numpy()[5:]) + 5] > 60 }}
+{{ assert ages[np.argmax(np.abs(flexible.predict(ages) - chosen.predict(ages)))] > 65 }}
+{{ assert chosen.predict(ages, interval="confidence").assign(waves=flexible.predict(ages)).eval("lower < waves < upper").all() }}
 """
 
 # %% ties [markdown] slides="Seoul 30"
@@ -494,27 +514,10 @@ print(f"cv=True: {chosen.cv_score:.1f}")
 
 # %% two-rules [markdown]
 r"""
-So that is the score behind `cv=True`, also called `cv="grouped"`. {{ assert abs(np.mean(errors**2) - chosen.cv_score) < 0.03 }}
-Let us magnify the bottom of both scores, each measured from its own minimum.
-"""
-
-# %%
-dfs = np.linspace(6.6, 7.0, 41)
-rules = [("loo", "-", tr("One worker out")), ("grouped", "--", tr("One age out"))]
-
-fig, ax = figure(alt=tr("Two cross-validation scores, with minima close together."))
-for rule, style, label in rules:
-    mse = [sk.smooth_spline("wage ~ age", wage, df=df, cv=rule).cv_score for df in dfs]
-    ax.plot(dfs, mse - np.min(mse), style, label=label)
-ax.plot([loo.df, chosen.df], [0, 0], "k|", markersize=14)
-ax.set(xlabel=tr("Effective degrees of freedom"), ylabel=tr("MSE above the minimum"))
-ax.legend(loc="upper center")
-fig
-
-# %% two-rules-result [markdown]
-r"""
-Two slightly different questions have slightly different answers. Look at the vertical scale: the two chosen
-curves differ by at most {{ 1000 * np.abs(loo.fitted - chosen.fitted).max():.0f }} dollars a year.
+So that is the score that `cv=True` minimises. (R's `cv.crit` still reports the score for one worker at a time.)
+In practice the choice hardly matters: the two curves differ by at most
+{{ 1000 * np.abs(loo.fitted - chosen.fitted).max():.0f }} dollars a year.
+{{ assert abs(np.mean(errors**2) - chosen.cv_score) < 0.03 }}
 
 If you give neither `df`, `lam` nor `cv`, both R and statkit use a third rule, generalised cross-validation. It
 replaces every leverage in the shortcut by their mean, $\mathrm{df}_\lambda / n$, and here picks

@@ -136,9 +136,9 @@ explorers.slide_the_window()
 
 # %% window-result [markdown]
 r"""
-The span fixes the *number* of neighbours, not the width. At 42, where workers are many, the window reaches
-{{ np.sort(np.abs(x - 42))[k - 1] }} years each way. At 75 it reaches {{ np.sort(np.abs(x - 75))[k - 1] }} years back.
-(The count under the picture is below $k$, because all workers right at the edge get weight 0.)
+The span fixes the *number* of neighbours, not the width. At 42, where workers are many, $h$ is
+{{ np.sort(np.abs(x - 42))[k - 1] }} years. At 75 it is {{ np.sort(np.abs(x - 75))[k - 1] }} years.
+(The count under the picture is below $k$, because all workers exactly $h$ years away get weight 0.)
 {{ assert np.sort(np.abs(x - 75))[k - 1] > 3 * np.sort(np.abs(x - 42))[k - 1] }}
 
 At 18 nobody is younger, and the older neighbours earn more. Their weighted mean is
@@ -229,13 +229,18 @@ for ax, wide in zip(panels, [0.7, 0.5], strict=True):
         ax.plot(ages, fits[s].predict(ages), style, color=colour, label=f"span={s}")
     ax.legend(loc="upper right")
     ax.label_outer()
+fig.suptitle(tr("Local regression"))
 fig
+
+# %% lecture-result [markdown] slides="Seoul 34, 37"
+r"""
+The span 0.2, dashed, gives small waves, like the spline with 16 degrees of freedom in lesson 8. Both larger spans
+smooth them away, and keep the rise, the plateau and the fall.
+"""
 
 # %% df [markdown] slides="Seoul 34"
 r"""
 ### How many degrees of freedom?
-
-The span 0.2 gives small waves, and both larger spans smooth them away.
 
 The weights depend on the ages alone, so here too the fitted values are $S y$ for a smoother matrix $S$. Lesson 8
 measured flexibility by its trace, $\operatorname{tr}(S)$. For `loess`, R instead reports an approximation of
@@ -281,7 +286,8 @@ r"""
 ### Let cross-validation choose
 
 With real data we cannot see the bias, but we can measure prediction errors. `sk.compare` runs 10-fold
-cross-validation for each span, on the same folds. **Guess first:** will lines or parabolas want the larger span?
+cross-validation for each span, on the same folds. **Guess first:** which of the lecture's three
+spans will predict worst?
 """
 
 # %%
@@ -299,7 +305,7 @@ fig
 # %% cv-result [markdown]
 r"""
 Lines do best at the span {{ lines["cv_rmse"].idxmin():.1f }}, and parabolas at {{ parabolas["cv_rmse"].idxmin():.1f }}.
-Their errors are then practically equal: {{ lines["cv_rmse"].min():.2f }} and {{ parabolas["cv_rmse"].min():.2f }}.
+Their errors are then practically equal. Lines suffer most from a wide window, since they cannot bend inside it.
 {{ assert lines["cv_rmse"].idxmin() < parabolas["cv_rmse"].idxmin() and abs(lines["cv_rmse"].min() - parabolas["cv_rmse"].min()) < 0.02 }}
 
 For parabolas the curve is almost flat from 0.5 to 0.9, so other folds could pick another winner. The lecture's 0.5
@@ -340,16 +346,31 @@ local = sk.lm("wage ~ college * I(age - 30)", wage, weights=near_30)
 print(f"{local.coef['college']:.3f}")
 
 by_age = sk.varying_coefficients("wage ~ college", wage, by="age", span=0.5)
-by_age.coefficient_curve("college", [30]).round(3)
+print(f"{by_age.coefficient_curve('college', [30])['fit'].iloc[0]:.3f}")
+
+# %% varying-groups [markdown]
+r"""
+### A curve for each group
+
+The two agree. {{ assert np.isclose(local.coef["college"], by_age.coefficient_curve("college", [30])["fit"].iloc[0]) }}
+Sliding the window over all ages gives one curve for each group, which `plot` draws with 95% confidence bands. The solid
+curve is $\beta_0(t)$, and the distance up to the graduates' dashed curve is $\beta_1(t)$.
+"""
+
+# %%
+fig, ax = figure(alt=tr("Wage curves with and without a degree. They part as age rises."))
+by_age.plot(x="age", by="college", points=False, ax=ax)
+ax.legend(ax.lines, [tr("No college degree"), tr("College degree")])
+ax.set(xlabel=tr("Age (years)"), ylabel=tr("Wage (thousands of dollars)"))
+fig
 
 # %% varying-picture [markdown] slides="Seoul 35"
 r"""
 ### The gap by age, and over time
 
-The two agree. {{ assert np.isclose(local.coef["college"], by_age.coefficient_curve("college", [30])["fit"].iloc[0]) }}
-Now we slide the window over the ages at which there are graduates. We also take the calendar year as $t$, which gives
-a *time*-varying coefficient model. The bands are 95% confidence bands, and the dashed line is the single gap that
-`lm` finds.
+The curves start close together and then part. Let us draw the gap itself, for the ages at which there are graduates.
+We also try the calendar year as $t$, which gives a *time*-varying coefficient model. The dashed line is the single
+gap that `lm` finds.
 """
 
 # %%
@@ -376,9 +397,10 @@ fig
 r"""
 The gap is {{ by_age.coefficient_curve("college", [25])["fit"].iloc[0]:.0f }} thousand dollars at 25, and
 {{ by_age.coefficient_curve("college", [45])["fit"].iloc[0]:.0f }} thousand at 45. One coefficient would hide that.
-After 65 the band is wide, since the workers are few. Over the years, the dashed line stays inside the band: these data
+Later the gap seems to narrow, but the band widens as the workers become few. Over the years, the dashed line stays inside the band: these data
 show no clear change.
 {{ assert by_age.coefficient_curve("college", [25])["upper"].iloc[0] < by_age.coefficient_curve("college", [45])["lower"].iloc[0] }}
+{{ assert by_age.coefficient_curve("college", [45, 60, 75])["fit"].is_monotonic_decreasing }}
 {{ assert (gap["lower"].max() < overall < gap["upper"].min()) }}
 {{ assert wage.query("college == 1")["age"].agg(["min", "max"]).tolist() == [22, 76] }}
 
@@ -423,8 +445,8 @@ With 10 predictors, the window covers {{ 0.1 ** (1 / 10):.0% }} of the range of 
 Below are 500 simulated observations, in which only $x_1$ affects $y$. On the left, the neighbours of the centre are
 red. On the right is the fit along $x_1$, with the other predictors at 0.5.
 
-Start with one predictor, and add one at a time. When do you stop trusting the curve? With 10 predictors, can a smaller
-span save it? Draw again to see what is chance.
+**Guess first:** can a smaller span save the curve? Try it. Then go down to one predictor, and add one at a time.
+When do you stop trusting the curve? Draw again to see what is chance.
 """
 
 # %%
@@ -435,7 +457,7 @@ r"""
 ### The curse of dimensionality
 
 With one predictor the neighbours form a thin strip, and with two a disc. With ten they lie almost everywhere, and the
-fit misses the bends. A smaller span hardly narrows the window, and leaves fewer points for more coefficients. This is the
+fit misses the bends. A smaller span hardly narrows the window, and leaves too few points for all the coefficients. This is the
 curse of dimensionality.
 
 The lecture says that local regression extends well to many dimensions, and warns of a *degree* $p$ above 3 or 4.

@@ -10,6 +10,8 @@ import pandas as pd
 import statkit as sk
 from statkit.base.language import N_
 from statkit.base.types import Floats
+from statkit.fitting.local import LoessFit
+from statkit.fitting.varying import VaryingFit
 from statkit.teaching.exercise import exercise
 
 
@@ -60,19 +62,19 @@ def not_scaled() -> Kernel:
     why=N_("Each target point has its own weights, and so its own line."),
     given=lesson_variables,
 )
-def at_twenty(wage: pd.DataFrame, fit: Any) -> float:
+def at_twenty(wage: pd.DataFrame, fit: LoessFit) -> float:
     line = sk.lm("wage ~ age", wage, weights=fit.local_weights(20))
     intercept, slope = line.coef
     return intercept + slope * 20
 
 
 @at_twenty.mistake(N_("That is the line from age 30. A new target point needs new weights."))
-def old_line(fit: Any) -> float:
+def old_line(fit: LoessFit) -> float:
     return fit.local_fit(30, [20]).iloc[0]
 
 
 @at_twenty.mistake(N_("That is the weighted mean, of degree 0. Fit a line with those weights."))
-def weighted_mean(wage: pd.DataFrame, fit: Any) -> float:
+def weighted_mean(wage: pd.DataFrame, fit: LoessFit) -> float:
     return np.average(wage["wage"], weights=fit.local_weights(20))
 
 
@@ -86,22 +88,22 @@ def unweighted(wage: pd.DataFrame) -> float:
     why=N_("Half of the workers is a span of 0.5, and a line has degree 1."),
     given=lesson_variables,
 )
-def linear_fit(wage: pd.DataFrame) -> Any:
+def linear_fit(wage: pd.DataFrame) -> LoessFit:
     return sk.loess("wage ~ age", wage, span=0.5, degree=1)
 
 
 @linear_fit.mistake(N_("That fit uses parabolas, which are the default. Add `degree=1`."))
-def default_degree(wage: pd.DataFrame) -> Any:
+def default_degree(wage: pd.DataFrame) -> LoessFit:
     return sk.loess("wage ~ age", wage, span=0.5)
 
 
 @linear_fit.mistake(N_("That fit has the default span, 0.75."))
-def default_span(wage: pd.DataFrame) -> Any:
+def default_span(wage: pd.DataFrame) -> LoessFit:
     return sk.loess("wage ~ age", wage, degree=1)
 
 
 @linear_fit.mistake(N_("Span and degree are right. Leave `surface` at its default."))
-def direct_surface(wage: pd.DataFrame) -> Any:
+def direct_surface(wage: pd.DataFrame) -> LoessFit:
     return sk.loess("wage ~ age", wage, span=0.5, degree=1, surface="direct")
 
 
@@ -110,19 +112,19 @@ def direct_surface(wage: pd.DataFrame) -> Any:
     why=N_("At a given age, the model is an ordinary regression on a dummy variable."),
     given=lesson_variables,
 )
-def graduate_wage(by_age: Any) -> float:
+def graduate_wage(by_age: VaryingFit) -> float:
     intercept = by_age.coefficient_curve("(Intercept)", [50])["fit"].iloc[0]
     gap = by_age.coefficient_curve("college", [50])["fit"].iloc[0]
     return intercept + gap
 
 
 @graduate_wage.mistake(N_("That is the gap between the groups. Add the intercept at that age."))
-def gap_alone(by_age: Any) -> float:
+def gap_alone(by_age: VaryingFit) -> float:
     return by_age.coefficient_curve("college", [50])["fit"].iloc[0]
 
 
 @graduate_wage.mistake(N_("That is the wage without a college degree. Add the gap."))
-def intercept_alone(by_age: Any) -> float:
+def intercept_alone(by_age: VaryingFit) -> float:
     return by_age.coefficient_curve("(Intercept)", [50])["fit"].iloc[0]
 
 

@@ -10,6 +10,7 @@ import pandas as pd
 import statkit as sk
 from statkit.base.language import N_
 from statkit.base.types import Floats
+from statkit.fitting.fit import Fit
 from statkit.teaching.exercise import exercise
 from statkit.teaching.explorers.smoothing_splines import twelve_workers
 
@@ -69,22 +70,22 @@ def weight_alone(S: Floats) -> float:
     why=N_("The library searches for the λ at which the trace of S is 4."),
     given=lesson_variables,
 )
-def stiff_fit(wage: pd.DataFrame) -> Any:
+def stiff_fit(wage: pd.DataFrame) -> Fit:
     return sk.smooth_spline("wage ~ age", wage, df=4)
 
 
 @stiff_fit.mistake(N_("You set λ to 4. The degrees of freedom are set with `df=`."))
-def lam_for_df(wage: pd.DataFrame) -> Any:
+def lam_for_df(wage: pd.DataFrame) -> Fit:
     return sk.smooth_spline("wage ~ age", wage, lam=4)
 
 
 @stiff_fit.mistake(N_("Without `df=`, cross-validation chooses the flexibility."))
-def no_df(wage: pd.DataFrame) -> Any:
+def no_df(wage: pd.DataFrame) -> Fit:
     return sk.smooth_spline("wage ~ age", wage)
 
 
 @stiff_fit.mistake(N_("That is a regression spline, which has few knots and no penalty."))
-def regression_spline(wage: pd.DataFrame) -> Any:
+def regression_spline(wage: pd.DataFrame) -> Fit:
     return sk.lm("wage ~ ns(age, df=4)", wage)
 
 

@@ -1,4 +1,4 @@
-"""The moving window, the span, varying coefficients and many predictors (Seoul, slides 32-37)."""
+"""The moving window, the span and many predictors (Seoul, slides 32-37)."""
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -120,7 +120,7 @@ def bias_and_variance(figure: Figure) -> Drawing:
         ax.add_collection(LineCollection(lines, color=GREY, linewidth=0.6, alpha=0.6, gid="fits"))
         ax.plot(x, fits.mean(axis=0), color=BLUE, gid="mean")
         return _(
-            "Squared bias {bias:.4f} + variance {variance:.4f} = mean squared error {total:.4f}",
+            "Squared bias {bias:.4f} + variance {variance:.4f} ≈ mean squared error {total:.4f}",
             bias=np.mean((fits.mean(axis=0) - truth(x)) ** 2),
             variance=fits.var(axis=0).mean(),
             total=np.mean((fits - truth(x)) ** 2),

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 
 from statkit.base.language import N_, _
@@ -30,7 +31,8 @@ def show_matrix(S: Floats, ages: pd.Series) -> Figure:
     """Draw a small smoother matrix, with each weight written in its square."""
     alt = _("A smoother matrix. The large weights lie along the diagonal.")
     figure, ax = style.figure(alt=alt, size=(7, 4.4))
-    ax.imshow(S, cmap="RdBu", vmin=-1.3, vmax=1.3, aspect="auto")
+    shades = LinearSegmentedColormap.from_list("weights", [RED, "white", BLUE], N=255)
+    ax.imshow(S, cmap=shades, vmin=-1.1, vmax=1.1, aspect="auto")
     for (i, j), weight in np.ndenumerate(S):
         ax.text(j, i, f"{weight:z.2f}", ha="center", va="center", fontsize=8.5)
     ax.set_xticks(range(len(S)), ages)
@@ -57,12 +59,12 @@ def see_the_bends(figure: Figure) -> Drawing:
     plot_wages(top, few, color=BLACK)
     top.set(xlabel="", xlim=WIDE_AGES[[0, -1]], ylim=(20, 160))
     bottom.axhline(0, color=BLACK, linewidth=0.8)
-    bottom.set(xlabel=_("Age (years)"), ylabel="g″", xticks=x, ylim=(-12, 12))
+    bottom.set(xlabel=_("Age (years)"), ylabel="g″", xticks=x, ylim=(-35_000, 35_000))
 
-    @controls(lam=LogSlider("λ", 1e-7, 10, start=1e-4, step=0.25))
+    @controls(lam=LogSlider("λ", 1e-7, 10, start=1e-5, step=0.25))
     def draw(lam: float) -> str:
         curve = SplineSmoother(x, lam=lam).smooth(y)
-        bend = curve(WIDE_AGES, derivative=2)
+        bend = curve(WIDE_AGES, derivative=2) * np.ptp(x) ** 2  # on the scale of the roughness
         top.vlines(x, curve.fitted, y, color=RED, linewidth=1)
         top.plot(WIDE_AGES, curve(WIDE_AGES), color=BLUE, gid="curve")
         bottom.fill_between(WIDE_AGES, bend, color=ORANGE, alpha=0.3, linewidth=0)
@@ -111,7 +113,7 @@ def trade_loss_for_penalty(figure: Figure) -> Drawing:
         right.plot(roughnesses, totals, color=RED, gid="totals")
         right.plot(roughness, loss + lam * roughness, "o", color=BLUE, markersize=8, gid="winner")
         return _(
-            "In millions: loss {loss:.3f} + penalty {penalty:.3f} = {total:.3f}",
+            "In millions: loss {loss:.3f} + penalty {penalty:.3f} ≈ {total:.3f}",
             loss=loss,
             penalty=lam * roughness,
             total=loss + lam * roughness,
@@ -130,7 +132,9 @@ def one_row(figure: Figure) -> Drawing:
     ax.plot([], [], "o-", color=BLUE, markersize=3, label=_("Smoothing spline"))
     ax.plot([], [], "--", color=RED, label=_("Polynomial with the same df"))
     figure.legend(loc="outside upper center", ncols=2)
-    ax.set(xlabel=_("Age of worker j"), ylabel=_("Weight in the fit for worker i"), xlim=(17, 81))
+    ax.set(
+        xlabel=_("Age of worker j"), ylabel=_("Relative weight"), xlim=(17, 81), ylim=(-1.1, 1.1)
+    )
 
     @controls(
         age=Slider(_("Age of worker i"), 18, 77, start=35),
@@ -141,14 +145,14 @@ def one_row(figure: Figure) -> Drawing:
         i = first[ages == age][0]
         # S is symmetric, so its row i is the fit to data that are 1 in row i and 0 elsewhere.
         row = SplineSmoother(x, df=df).smooth(np.eye(1, len(x), i)[0]).fitted
-        ax.plot(ages, row[first], "o-", color=BLUE, markersize=3, linewidth=1.2, gid="row")
-        ax.plot(age, row[i], "D", color=BLACK, markersize=7)
+        basis = np.asarray(poly(x, df - 1))  # orthonormal, and orthogonal to the intercept
+        rival = 1 / len(x) + basis[first] @ basis[i]
+        # The weights differ a hundredfold between ages, so no one axis could show them unscaled.
+        largest = max(np.abs(row).max(), np.abs(rival).max() if polynomial else 0)
+        ax.plot(ages, row[first] / largest, "o-", color=BLUE, markersize=3, lw=1.2, gid="row")
+        ax.plot(age, row[i] / largest, "D", color=BLACK, markersize=7)
         if polynomial:
-            basis = np.asarray(poly(x, df - 1))  # orthonormal, and orthogonal to the intercept
-            rival = 1 / len(x) + basis[first] @ basis[i]
-            ax.plot(ages, rival, "--", color=RED, gid="polynomial")
-        shown = np.concatenate([[0], row, rival if polynomial else []])
-        ax.set_ylim(shown.min() - np.ptp(shown) / 10, shown.max() + np.ptp(shown) / 10)
+            ax.plot(ages, rival / largest, "--", color=RED, gid="polynomial")
         return _(
             "Own weight: {own:.5f}. Sum of all {n} weights: {total:.3f}.",
             own=row[i],
@@ -169,7 +173,7 @@ def leave_one_out(figure: Figure) -> Drawing:
     ax.plot([], [], color=BLUE, label=_("All twelve"))
     ax.plot([], [], "--", color=RED, label=_("Without the marked worker"))
     figure.legend(loc="outside upper center", ncols=2)
-    ax.set(xlim=(17, 78), ylim=(-10, 170))
+    ax.set(xlim=(17, 78), ylim=(-5, 165))
 
     @controls(
         age=Slider(_("Age of worker i"), 20, 75, start=45, step=5),
