@@ -116,7 +116,7 @@ def install_programs(root: Path) -> None:
     # The system's Python, since every account and the sandbox must be able to read it.
     run("/usr/bin/python3", "-m", "venv", root / "env")
     run(root / "env/bin/pip", "install", "--quiet", f"{CLONE}[hub]")
-    run("npm", "install", "--silent", "--prefix", root, "configurable-http-proxy@5")
+    run("npm", "install", "--loglevel=error", "--prefix", root, "configurable-http-proxy@5")
     shutil.copytree(DEPLOY / "jupyter/everyone", root / "env/etc/jupyter", dirs_exist_ok=True)
     shutil.copytree(DEPLOY / "jupyter/teacher", root / "teacher", dirs_exist_ok=True)
     for name in ("jupyterhub_config.py", "sandbox", "start-server"):

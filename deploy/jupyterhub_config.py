@@ -1,8 +1,11 @@
 """A JupyterHub on one machine. `hub.py install` puts this file beside settings.json."""
 
+import contextlib
 import json
 from pathlib import Path
 from urllib.parse import urlsplit
+
+import psutil
 
 root = Path(__file__).resolve().parent
 settings = json.loads((root / "settings.json").read_text(encoding="utf-8"))
@@ -38,6 +41,16 @@ def environment_for_teacher(spawner: object) -> str:
     return str(root / "teacher") if is_teacher else ""
 
 
+def end_leftovers(spawner: object) -> None:
+    """End what was started from a server and outlived it, so that culling frees the memory."""
+    name = spawner.user.name
+    for process in psutil.process_iter(["username"]):
+        with contextlib.suppress(psutil.Error):
+            own = process.info["username"] == name
+            if own and process.environ().get("JUPYTERHUB_USER") == name:
+                process.kill()
+
+
 # The limits keep one runaway cell from taking the machine: 2 GiB a process, 512 threads a user.
 c.Spawner.cmd = ["prlimit", f"--data={2 * 2**30}", "--nproc=512", str(root / "start-server")]
 c.Spawner.env_keep = []
@@ -48,6 +61,7 @@ c.Spawner.environment = {
 }
 c.Spawner.default_url = "/lab/tree/statkit-course"
 c.Spawner.http_timeout = 300  # a whole class logs in at once
+c.Spawner.post_stop_hook = end_leftovers
 
 socket = f"UNIX-LISTEN:{root}/grader/socket,fork,unlink-early,mode=600,user={settings['teacher']}"
 sandbox = f"EXEC:{root}/sandbox {root}/env {settings['grader']},nofork"

@@ -129,6 +129,10 @@ def main() -> None:
     parser.add_argument("--students", type=int, default=30, help="%(default)s")
     parser.add_argument("--lesson", default="10", help="its number; %(default)s")
     args = parser.parse_args()
+    if len(list(trial.CLONE.glob(f"notebooks/en/{args.lesson}*.ipynb"))) != 1:
+        parser.error("--lesson needs the two digits that begin a file's name in notebooks/en")
+    if args.students < 1:
+        parser.error("--students must be at least 1")
     people = [f"s{number}" for number in range(args.students)]
     with trial.installed(people, args.keep) as hub, hub.running(ACCESS):
         failures = asyncio.run(measure(hub, people, args.lesson))

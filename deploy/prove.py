@@ -130,14 +130,19 @@ def solve(page: Page, hub: Hub, person: str, answers: dict[str, str]) -> None:
     page.get_by_role("menuitem", name="Run", exact=True).click()
     page.get_by_text("Run All Cells", exact=True).click()
     saved = time.monotonic() + 120
-    while "✓" not in path.read_text(encoding="utf-8") and time.monotonic() < saved:
+    while not has_run(path) and time.monotonic() < saved:
         page.keyboard.press("ControlOrMeta+s")
         page.wait_for_timeout(2000)
-    check(f"{person} ran the tests and saved", "✓" in path.read_text(encoding="utf-8"))
+    check(f"{person} ran every cell, past any failed test, and saved", has_run(path))
     photograph(page, hub, f"{person}-assignment")
     page.get_by_role("tab", name="Assignments").click()
     fetched.get_by_text("Submit").click()
     expect(page.locator("#submitted_assignments_list")).to_contain_text(name)
+
+
+def has_run(path: Path) -> bool:
+    text = path.read_text(encoding="utf-8")
+    return "✓" in text and '"execution_count": null' not in text
 
 
 def has_secrets(path: Path) -> bool:
@@ -274,11 +279,11 @@ def teach(browser: Browser, hub: Hub) -> None:
 
 def cull(browser: Browser, hub: Hub) -> None:
     log_in(browser, hub, "asa").context.close()
+    hub.run_as("asa", "sh", "-c", "sleep 600 >/dev/null 2>&1 &").check_returncode()
     patience = time.monotonic() + 120
     while hub.processes("asa") and time.monotonic() < patience:
         time.sleep(1)
-    left = [process.cmdline() for process in hub.processes("asa")]
-    check(f"an idle server is stopped; processes left: {left}", not left)
+    check("an idle server is stopped, with all that it started", not hub.processes("asa"))
 
 
 def main() -> None:

@@ -51,6 +51,7 @@ class Hub:
             "HOME": str(home),
             "PATH": f"{self.root}/env/bin:/usr/bin",
             "LANG": "C.UTF-8",
+            "JUPYTERHUB_USER": name,
         }
         options = {"user": name, "group": name, "extra_groups": [], "env": environment}
         return subprocess.run(command, cwd=home / cwd, capture_output=True, text=True, **options)

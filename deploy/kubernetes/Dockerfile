@@ -1,12 +1,13 @@
 # From the top of the clone: docker build -f deploy/kubernetes/Dockerfile -t IMAGE .
 
-# The clone holds the solutions, so only the wheel passes from this stage to the image.
+# lectures/ holds the solutions, so it is copied to neither stage.
 FROM python:3.12-slim-bookworm AS wheel
-COPY . /clone
+COPY pyproject.toml README.md LICENSE /clone/
+COPY statkit /clone/statkit
+COPY notebooks /clone/notebooks
 RUN pip wheel --no-cache-dir --no-deps --wheel-dir /wheel /clone
 
 FROM python:3.12-slim-bookworm
-# hadolint ignore=DL3008
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends git socat tini \
     && rm -rf /var/lib/apt/lists/*

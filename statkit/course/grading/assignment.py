@@ -36,5 +36,7 @@ def _with_role(cell: NotebookNode) -> NotebookNode:
     role |= {"task": False, "schema_version": SCHEMA_VERSION} | (
         {"points": points} if graded else {}
     )
+    if graded and not answer:
+        metadata["tags"] = ["raises-exception"]  # so that Run All goes on past a failed test
     cell.metadata = NotebookNode(metadata, nbgrader=NotebookNode(role))
     return cell

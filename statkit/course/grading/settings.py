@@ -3,10 +3,10 @@
 import sys
 import warnings
 from pathlib import Path
+from typing import Any
 
 from nbgrader import preprocessors
 from nbgrader.converters import Autograde, GenerateAssignment
-from traitlets import TraitType
 from traitlets.config import Config
 
 from statkit.course.grading.collect import CheckedCollect
@@ -41,7 +41,7 @@ def configure(c: Config, root: Path | None = None) -> None:
     c.FormgradeExtension.debug = False
 
 
-def _swapped(steps: TraitType) -> list[type]:
+def _swapped(steps: Any) -> list[type]:
     ours = {
         preprocessors.ClearSolutions: TranslatedStubs,
         preprocessors.OverwriteCells: QuietOverwrite,
