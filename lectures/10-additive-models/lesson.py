@@ -26,7 +26,7 @@ from statkit.teaching.explorers.additive_models import (
     relabel,
     turn_the_surface,
 )
-from statkit.teaching.lesson import GREEN, RED, tr, use_course_style
+from statkit.teaching.lesson import GREEN, RED, figure, tr, use_course_style
 
 sk.set_language("en")
 use_course_style()
@@ -52,7 +52,8 @@ $$
 \text{wage} = \beta_0 + f_1(\text{year}) + f_2(\text{age}) + f_3(\text{education}) + \varepsilon
 $$
 
-Education is a category, so $f_3$ is one number for each of its five levels.
+Education is a category, so $f_3$ is one number for each of its five levels, from no high-school diploma
+to an advanced degree.
 **Guess first:** which of the three predictors matters most?
 """
 
@@ -404,13 +405,17 @@ plot(gam.lo.i)  # needs the package interp, or akima in older versions
 
 # %%
 gam_lo_i = sk.gam("wage ~ lo(year, age, span=0.5) + education", wage)
-surface_alt = tr("The joint effect of year and age as a surface and as a map, and of education.")
-relabel(gam_lo_i.plot(), unit, surface_alt)
+
+fig, (left, right) = figure(1, 2, size=(9, 4.4), width_ratios=[3, 2])
+left.set_axis_off()
+box = fig.add_subplot(left.get_subplotspec(), projection="3d")
+gam_lo_i.plot(ax=[box, right])
+relabel(fig, unit, tr("The joint effect of year and age as a surface, and that of education."))
 
 # %% turn [markdown] slides="Seoul 47"
 r"""
-The first two panels show the same surface, from the side and from above: a ridge over middle age that
-rises gently with the years. The third shows education, much as before. The deviance is
+The height of the surface is the joint effect of year and age: a ridge over middle age that
+rises gently with the years. On the right is education, much as before. The deviance is
 {{ gam_lo_i.deviance:.0f }}, on {{ gam_lo_i.df_residual:.1f }} residual degrees of freedom.
 {{ assert abs(gam_lo_i.deviance / 3688928 - 1) < 2e-4 }}
 
@@ -443,9 +448,9 @@ scores.round(2)
 
 # %% read-scores [markdown]
 r"""
-Letting age bend lowers the RMSE by {{ -scores["cv_rmse"].diff().iloc[1]:.2f }}. The surface adds next
+Letting age bend lowers the RMSE by {{ -scores["cv_rmse"].diff().iloc[1]:.1f }}. The surface adds next
 to nothing. A curve for each level of education gains another
-{{ scores["cv_rmse"].iloc[1] - scores["cv_rmse"].iloc[3]:.2f }}, but needs {{ scores["df"].iloc[3]:.0f }}
+{{ scores["cv_rmse"].iloc[1] - scores["cv_rmse"].iloc[3]:.1f }}, but needs {{ scores["df"].iloc[3]:.0f }}
 degrees of freedom instead of {{ scores["df"].iloc[1]:.0f }}. Here the additive model is not the whole
 truth, but it is a good summary.
 {{ assert abs(scores["cv_rmse"].diff().iloc[2]) < 0.03 and 0 < scores["cv_rmse"].iloc[1] - scores["cv_rmse"].iloc[3] < 0.2 }}

@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
-from matplotlib.colors import Normalize
+from matplotlib.colors import Normalize, to_rgba_array
 from matplotlib.figure import Figure
 from scipy.special import ndtr
 
@@ -35,20 +35,18 @@ PREDICTORS = {"year": N_("Survey year"), "age": N_("Age (years)"), "education": 
 def relabel(picture: Any, effect: str, alt: str) -> Any:
     """Put the panels of a Wage model's `plot()` in the reader's language, with `effect` as unit."""
     picture.alt = alt
-    panels = [ax for ax in picture.axes if ax.get_xlabel() in PREDICTORS]
-    for ax in panels:
+    for ax in [ax for ax in picture.axes if ax.get_xlabel() in PREDICTORS]:
         if ax.get_xlabel() == "education":
             levels = [tick.get_text() for tick in ax.get_xticklabels()]
             ax.set_xticks(
                 ax.get_xticks(), [f"{level[:2]} {_(EDUCATION[level])}" for level in levels]
             )
         ax.set_xlabel(_(PREDICTORS[ax.get_xlabel()]))
-        if ax.get_ylabel() in PREDICTORS:
-            ax.set_ylabel(_(PREDICTORS[ax.get_ylabel()]))
+        if ax.name == "3d":
+            ax.set(ylabel=_(PREDICTORS[ax.get_ylabel()]), title=effect)
+            ax.xaxis.labelpad = 12  # the years are wide
         else:
             ax.set_ylabel(effect)
-    for colour_bar in set(picture.axes) - set(panels):
-        colour_bar.set_ylabel(effect)
     return picture
 
 
@@ -187,15 +185,17 @@ def draw_surface(ax: Axes, heights: Floats, turn: float, tilt: float) -> None:
 
     mesh = project(YEARS[:, None], AGES, heights, turn, tilt)
     faces = colormaps["viridis"](Normalize(*EFFECTS)(tiles(heights).mean(axis=1)))
-    pieces = [(tile, face, "white", 0.3) for tile, face in zip(tiles(mesh), faces, strict=True)]
-    for edge, colour in (mesh[0], BLUE), (mesh[-1], RED):
-        # A little nearer than their tiles, so that only other parts of the surface hide them.
-        lifted = edge + np.array([0, 0, 0.25])
-        pieces += [(lifted[i : i + 2], colour, colour, 2.5) for i in range(len(edge) - 1)]
-    pieces.sort(key=lambda piece: piece[0][:, 2].mean())
-    shapes, fills, outlines, widths = zip(*pieces, strict=True)
-    look: Any = {"facecolor": fills, "edgecolor": outlines, "linewidth": widths, "gid": "surface"}
-    ax.add_collection(PolyCollection([shape[:, :2] for shape in shapes], **look), autolim=False)
+    # The edges are tiles of no width, a little nearer so that their neighbours do not hide them.
+    edges = np.concatenate([tiles(mesh[[row, row]]) for row in (0, -1)]) + np.array([0, 0, 0.25])
+    inks = np.repeat(to_rgba_array([BLUE, RED]), len(AGES) - 1, axis=0)
+    shapes: Any = np.concatenate([tiles(mesh), edges])
+    order = np.argsort(shapes[..., 2].mean(axis=1))
+    look: Any = {
+        "facecolor": np.concatenate([faces, inks])[order],
+        "edgecolor": np.concatenate([np.ones_like(faces), inks])[order],
+        "linewidth": np.where(order < len(faces), 0.3, 2.5),
+    }
+    ax.add_collection(PolyCollection(shapes[order, :, :2], gid="surface", **look), autolim=False)
 
     # Each scale goes along the nearer of its two edges, unless that edge is seen end-on.
     across, along = np.cos(np.radians(turn)), np.sin(np.radians(turn))
