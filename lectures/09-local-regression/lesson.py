@@ -360,7 +360,7 @@ curve is $\beta_0(t)$, and the distance up to the graduates' dashed curve is $\b
 # %%
 fig, ax = figure(alt=tr("Wage curves with and without a degree. They part as age rises."))
 by_age.plot(x="age", by="college", points=False, ax=ax)
-ax.legend(ax.lines, [tr("No college degree"), tr("College degree")])
+ax.legend(ax.lines, [tr("Without a degree"), tr("With a degree")])
 ax.set(xlabel=tr("Age (years)"), ylabel=tr("Wage (thousands of dollars)"))
 fig
 
