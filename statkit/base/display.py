@@ -56,10 +56,6 @@ def show_p_value(p: float) -> str:
     return "< 2e-16" if p < 2e-16 else f"{p:.4g}"
 
 
-def _heading(name: object) -> object:
-    return _(HEADINGS[name]) if name in HEADINGS else name
-
-
 @cache
 def _column_index(names: tuple[str, ...]) -> pd.Index:
     # Making an Index of text takes pandas longer than a small fit does.
@@ -69,6 +65,8 @@ def _column_index(names: tuple[str, ...]) -> pd.Index:
 class Table(pd.DataFrame):
     """A DataFrame that shows translated headings, above the column names that code uses."""
 
+    _headings = HEADINGS
+
     @classmethod
     def of(cls, index: Any, /, **columns: Any) -> "Table":
         """Make a table of floats."""
@@ -77,7 +75,10 @@ class Table(pd.DataFrame):
 
     @property
     def _constructor(self) -> type["Table"]:
-        return Table
+        return type(self)
+
+    def _heading(self, name: object) -> object:
+        return _(self._headings[name]) if name in self._headings else name
 
     def __repr__(self) -> str:
         return self._text(with_names=True)
@@ -101,12 +102,18 @@ class Table(pd.DataFrame):
         for name in {"p_value", "npar_p_value"}.intersection(values.columns):
             shown[name] = values[name].map(show_p_value, na_action="ignore")
         shown = shown.astype(object).where(values.notna(), "")
-        shown.index = shown.index.set_names([_heading(name) for name in self.index.names])
-        shown.columns = self.columns.map(_heading)
+        shown.index = shown.index.set_names([self._heading(name) for name in self.index.names])
+        shown.columns = self.columns.map(self._heading)
         if with_names and any(name in HEADINGS for name in self.columns):
             names = [name if name in HEADINGS else "" for name in self.columns]
             shown.columns = pd.MultiIndex.from_arrays([shown.columns, names])
         return shown
+
+
+class Estimates(Table):
+    """A table whose `fit` is a part of a model, such as one term's effect, and no prediction."""
+
+    _headings = HEADINGS | {"fit": HEADINGS["estimate"]}
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ import pandas as pd
 from statkit.base.display import Table
 from statkit.base.errors import StatkitError, listed, warn
 from statkit.base.language import _
+from statkit.base.limits import MAX_MODELS
 from statkit.base.progress import progress
 from statkit.comparison.cross_validation import assign_folds, fit_with, validate
 from statkit.fitting.additive import gam
@@ -42,7 +43,12 @@ def compare(
     2
     """
     fits: dict[Any, Fit] = {}
-    for name, entry, options in progress(list(_candidates(formulas, vary or {}))):
+    candidates = list(itertools.islice(_candidates(formulas, vary or {}), MAX_MODELS + 1))
+    if len(candidates) > MAX_MODELS:
+        raise StatkitError(
+            _("At most {limit} models can be compared at once. Try fewer.", limit=MAX_MODELS)
+        )
+    for name, entry, options in progress(candidates):
         if name in fits:
             name = f"{name} ({len(fits) + 1})"
         if isinstance(entry, Fit):
@@ -71,7 +77,8 @@ def _candidates(
     if vary:
         if not isinstance(formulas, str) or not all(map(np.iterable, vary.values())):
             raise StatkitError(_("vary needs one formula, and a list of values for each name."))
-        for values in itertools.product(*vary.values()):
+        choices = (itertools.islice(each, MAX_MODELS + 1) for each in vary.values())
+        for values in itertools.product(*choices):
             formula, options = formulas, {}
             for name, value in zip(vary, values, strict=True):
                 if f"{{{name}}}" in formula:

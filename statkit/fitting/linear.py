@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from statkit.base.display import Table
+from statkit.base.display import Estimates, Table
 from statkit.base.errors import check_choice, listed, warn
 from statkit.base.language import _
 from statkit.base.types import Floats, Indices
@@ -131,7 +131,7 @@ class LinearFit(Fit):
         variables = [variable for each in terms for variable in each.variables]
         rows = self._rows_to_predict(newdata, self.predictors_of(term))
         estimate = self._effect(terms, self._design.variables.at(rows, variables), len(rows))
-        return self._tabulate(estimate, rows, level=level)
+        return Estimates(self._tabulate(estimate, rows, level=level))
 
     def partial_residuals(self, term: str | Sequence[str]) -> pd.Series:
         """Return the partial effect plus (y - μ) / (dμ/dη): R's `type = "partial"`.

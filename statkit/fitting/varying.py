@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from statkit.base.display import Table
+from statkit.base.display import Estimates, Table
 from statkit.base.errors import StatkitError, check_choice, listed
 from statkit.base.language import _
 from statkit.base.types import Floats
@@ -85,7 +85,7 @@ class VaryingFit(Fit):
         t, j = self._t_of(rows), self._design.names.index(name)
         local = self._local
         estimate = Estimate(local.coefficients(t)[:, j], local.coefficient_variances(t)[:, j])
-        return self._tabulate(estimate, rows, level=level)
+        return Estimates(self._tabulate(estimate, rows, level=level))
 
     @property
     def df(self) -> float:

@@ -85,7 +85,8 @@ def _new_panels(views: list[View]) -> tuple[list[View], list[Any]]:
             )
         )
     slots = [(view, kind) for view in views for kind in ["3d"] * is_surface(view) + [None]]
-    columns = 2 if len(slots) == 4 else min(len(slots), 3)
+    needs_room = len(slots) == 4 or any(map(is_surface, views))
+    columns = 2 if needs_room else min(len(slots), 3)
     rows = -(-len(slots) // columns)
     size = (7.0, 4.0) if len(slots) == 1 else (5.4 + 1.3 * columns, 3.5 * rows)
     made, placeholder = figure(size=size)

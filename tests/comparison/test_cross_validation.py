@@ -115,3 +115,8 @@ def test_compare_varies_an_option():
 def test_compare_refuses_different_responses():
     with pytest.raises(sk.StatkitError, match="different responses"):
         sk.compare(["y ~ x", "log(y) ~ x"], TWELVE, k=3)
+
+
+def test_an_endless_comparison_is_refused():
+    with pytest.raises(sk.StatkitError, match="At most 1000 models"):
+        sk.compare("y ~ poly(x, {p})", {"x": [1, 2], "y": [1, 2]}, vary={"p": range(10**12)})

@@ -171,6 +171,7 @@ class InterpolatedSurface:
     @cached_property
     def diagonal(self) -> Floats:
         """Sᵢᵢ / wᵢ at each point."""
+        _check_vertices(len(self.mesh.tree.vertices), MOST_VERTEX_NUMBERS)
         return np.concatenate([_diagonal(self._a(run), v) for run, v in self.fits.columns()])
 
     @cached_property
