@@ -11,6 +11,7 @@ from statkit.course import prose
 from statkit.course.source import read_text
 from statkit.course.speaking import speaking
 
+_KEPT_SHORT = r"(?m:^#.*)|\[[^\[\]]*$"  # a heading, or the text of a link
 _ENGLISH_ENDING = "(?:ations?|t?ing|t?ed|ies|es|[sey])"
 _SWEDISH_ENDING = r"(?:[aeo]?r(?:na)?|e?[nt]|na|[ae])?s?"
 # A Korean term ends at a space or a sign, or where a particle or a form of 이다 or 하다 begins.
@@ -75,7 +76,7 @@ class Glosser:
         self._pairs = sorted(pairs, key=lambda pair: -len(pair[0]))
         names = "|".join(f"({_inflected(name, language)})" for name, _english in self._pairs)
         self._pattern = re.compile(
-            rf"(?m:^#.*)|(?<![\w-])(?:{names or '(?!)'})\**(?P<bracket> ?\((?=[^)]))?", re.I
+            rf"{_KEPT_SHORT}|(?<![\w-])(?:{names or '(?!)'})\**(?P<bracket> ?\((?=[^)]))?", re.I
         )
         self._space = "" if language == "ko" else " "
         self._seen: set[str] = set()
@@ -83,7 +84,7 @@ class Glosser:
     def gloss(self, text: str, english: str) -> str:
         def add_name(found: re.Match[str]) -> str:
             index = next((i for i in range(len(self._pairs)) if found[i + 1]), None)
-            if index is None:  # a heading, which stays short
+            if index is None:
                 return found[0]
             name, english_names = self._pairs[index]
             # An everyday word is the term only where the English section speaks of it too.

@@ -55,6 +55,7 @@ def test_a_term_carries_its_english_name_at_first_use_only(lesson):
         ("sv", "knots", "knutar (tre)", "knutar (knot; tre)"),
         ("sv", "knots", "knutar (knots)", None),
         ("sv", "knots", "`knut` $knut$ [a](knut.ipynb) knutpunktsval", None),
+        ("sv", "knots", "[Knutar](a.ipynb) och knutar", "[Knutar](a.ipynb) och knutar (knot)"),
         ("sv", "the right track", "rätt spår", None),
         ("sv", "residuals", "residualerna", None),
         ("ko", "span", "**펼침**을", "**펼침**(span)을"),
