@@ -11,7 +11,7 @@ dependencies:
   - ipywidgets>=8.1
   - jupyterlab>=4.2
   - lark>=1.2
-  - matplotlib-base>=3.9
+  - matplotlib-base>=3.10.7
   - nbval>=0.11
   - numpy>=2.0
   - openpyxl>=3.1
