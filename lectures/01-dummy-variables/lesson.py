@@ -76,6 +76,7 @@ Least squares needs numbers. So we recode attendance as a dummy variable $D$, wh
 and 0 for `"no"`. Here is one student of each kind. (Python counts rows from 0.)
 
 ```r
+gpa <- read.csv("gpa.csv")  # first, in Python: gpa.to_csv("gpa.csv", index=False)
 gpa$high_attendance_dummy <- as.numeric(gpa$high_attendance == "yes")
 gpa[c(1, 16), ]
 ```
@@ -327,6 +328,8 @@ r"""
 Why not give *every* level a dummy? Let us try it on the students, with $b_2$ for high attendance and
 $b_3$ for low. **Guess first:** if we take some amount from the intercept and add it to both of
 these, what happens to SSE?
+
+In the code, `for` makes a *loop*: it runs the indented lines once for each value in the list `[0, 1, 100]`.
 """
 
 # %%

@@ -72,7 +72,7 @@ than the line ever does. The red segments are the prediction errors.
 {{ assert (new["y"] - wiggly.predict(new)).abs().max() > 2 * (new["y"] - line.predict(new)).abs().max() }}
 
 The line is too stiff for a wave, but at least it is about as good on new points as on old ones.
-The black points alone would never have shown us the curve's overfitting.
+The errors on the black points would never have shown us the curve's overfitting.
 {{ assert 0.7 < sk.holdout(line, new).rmse / sk.holdout(line, old).rmse < 1.3 }}
 """
 
@@ -205,7 +205,8 @@ r"""
 ### Step 3: evaluate
 
 Both predictors have tiny p-values, and $R^2$ is {{ model1.r_squared:.2f }}. But all of that
-describes the training data. Now we predict the test rows, and follow the three formulas.
+describes the training data. (F, deviance and AIC can wait for later lessons.)
+Now we predict the test rows, and follow the three formulas.
 {{ assert model1.coef_table["p_value"].iloc[1:].max() < 1e-10 }}
 
 ```r
@@ -226,6 +227,9 @@ print(f"R² = {model1.r_squared:.7f}, SSE = {sse:.7f}, MSE = {mse:.7f}, RMSE = {
 r"""
 On a new row, the model typically misses `y` by about {{ rmse:.1f }}. On its own training rows the
 RMSE is only {{ sk.holdout(model1, train).rmse:.1f }}. {{ assert sk.holdout(model1, train).rmse < rmse }}
+Training errors tend to be the smaller, but with so simple a model most of this gap is the luck of the split.
+{{ assert 2 * (np.sqrt(73 / 70) - np.sqrt(67 / 70)) < 0.25 * (rmse - sk.holdout(model1, train).rmse) }}
+
 `sk.holdout` does the whole calculation, and its result has the parts `.sse`, `.mse` and `.rmse`.
 """
 

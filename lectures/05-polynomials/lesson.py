@@ -83,6 +83,7 @@ y_i = \beta_0 + \beta_1 x_i + \beta_2 x_i^2 + \dots + \beta_d x_i^d + \varepsilo
 \qquad i = 1, \dots, n
 $$
 
+Each $\beta_j$ is a true, unknown coefficient. Its estimate, our old $b_j$, is also written $\hat\beta_j$.
 The noise $\varepsilon_i$ has mean 0 and the same variance $\sigma^2$ for every man.
 
 The curve bends, but each coefficient still just multiplies a column of numbers. So this is a linear
@@ -311,11 +312,11 @@ Degrees 2 and 3 are nested models: set $\beta_3 = 0$ in the larger and you have 
 rise when we add $q$ coefficients, so the F test asks whether it falls by more than chance would give:
 
 $$
-F = \frac{(\mathrm{SSE}_{\text{small}} - \mathrm{SSE}_{\text{large}}) / q}{\mathrm{SSE}_{\text{large}} / (n - k)}
+F = \frac{(\mathrm{SSE}_{\text{small}} - \mathrm{SSE}_{\text{large}}) / q}{\mathrm{SSE}_{\text{large}} / (n - k - 1)}
 $$
 
-The larger model has $k$ coefficients, which leaves $n - k$ degrees of freedom for the residuals. The
-denominator estimates $\sigma^2$. A useless column removes about that much SSE on average, so it gives an
+The larger model has $k$ coefficients besides the intercept, which leaves $n - k - 1$ degrees of freedom
+for the residuals. The denominator estimates $\sigma^2$. A useless column removes about that much SSE on average, so it gives an
 $F$ of around 1.
 """
 
@@ -372,7 +373,7 @@ degree 3 or 4. {{ assert scores.idxmin() > 4 and scores[3] - scores.min() < 0.05
 r"""
 ### Exercise 3: two powers at once
 
-Compute $F$ for degree 5 against degree 3. A least-squares fit keeps its SSE in `.deviance`, and $n - k$ in
+Compute $F$ for degree 5 against degree 3. A least-squares fit keeps its SSE in `.deviance`, and $n - k - 1$ in
 `.df_residual`.
 """
 

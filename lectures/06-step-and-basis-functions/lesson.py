@@ -97,6 +97,7 @@ r"""
 many men:
 
 ```r
+library(ISLR)
 table(cut(Wage$age, 4))
 ```
 """
@@ -246,6 +247,7 @@ r"""
 
 Fit a step function for wage with three groups: up to and including 25 years, 26 to 65, and over 65.
 In place of a number of intervals, `cut` can take all their limits, the outer ones too, written as `c(...)`.
+The lowest limit must lie *below* the youngest age.
 """
 
 # %%
@@ -263,6 +265,7 @@ $$
 y_i = \beta_0 + \beta_1 b_1(x_i) + \dots + \beta_K b_K(x_i) + \varepsilon_i
 $$
 
+Here $b_j$ is a function, not a coefficient as in the first lessons.
 A polynomial has $b_j(x) = x^j$, and a step function has $b_j(x) = C_j(x)$. The functions are fixed in advance,
 and only their weights are estimated. So the model is linear in the coefficients however much it bends, and
 standard errors, bands and F tests all carry over.

@@ -114,8 +114,9 @@ that the eye can see. In a formula, `bs` makes a spline, and `piecewise` lets yo
 that by repeating the knot.)
 
 ```r
-few <- Wage[seq(12, 3000, by = 40), ]
+library(ISLR)
 library(splines)
+few <- Wage[seq(12, 3000, by = 40), ]
 lm(wage ~ bs(age, knots = rep(50, 4)), data = few)
 lm(wage ~ bs(age, knots = rep(50, 3)), data = few)
 lm(wage ~ bs(age, knots = 50), data = few)
@@ -357,8 +358,8 @@ print(se.round(1))
 
 # %% ns [markdown] slides="Seoul 24-25"
 r"""
-At 80 the standard error falls by {{ 100 * (1 - se[1, 2] / se[0, 2]):.0f }}%. The price is some bias, if the true
-curve does bend at the ends.
+At 80 the standard error falls by {{ 100 * (1 - se[1, 2] / se[0, 2]):.0f }}%. The price is some bias,
+a systematic error, if the true curve does bend at the ends.
 {{ assert (se[1] < 0.8 * se[0])[[0, 2]].all() and natural.df == spline.df - 2 }}
 
 ### Natural splines with `df`

@@ -265,6 +265,7 @@ print(f"lm: {line.leverages.sum():.2f}")
 # %% df-scale [markdown]
 r"""
 So `df=5` means: find the $\lambda$ that makes the trace 5. {{ assert np.isclose(np.trace(S), 5) }}
+Unlike the `df` of `ns` and `bs`, this one counts the intercept too.
 As $\lambda$ grows, the trace falls from the number of distinct ages, for a curve that is free at each of
 them, to 2, for a line. It need not be a whole number. Here it is for all the workers, with a knot at every age:
 """

@@ -322,7 +322,7 @@ A model can be local in one variable and global in another. Let $z$ be a dummy v
 We keep an ordinary regression on $z$, but fit it anew in each window of a variable $t$:
 
 $$
-y = \beta_0(t) + \beta_1(t)\,z + \epsilon
+y = \beta_0(t) + \beta_1(t)\,z + \varepsilon
 $$
 
 This is a varying coefficient model. With age as $t$, the coefficient $\beta_1(t)$ is the wage gap between graduates

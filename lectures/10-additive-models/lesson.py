@@ -347,7 +347,8 @@ r"""
 ## Any smoother will do
 
 Backfitting only asks each term to smooth its partial residuals, so we can mix methods.
-`lo` is local linear regression, here with a span of 0.7.
+`lo` is local linear regression, here with a span of 0.7. As in R, its span is a share of the *distinct ages*,
+not of the men as in `loess`.
 
 ```r
 gam.lo <- gam(wage ~ s(year, df = 4) + lo(age, span = 0.7) + education, data = Wage)

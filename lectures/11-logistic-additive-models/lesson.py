@@ -211,6 +211,7 @@ For age they are highest from about 40 to 60. The band is wide at both ends, sin
 younger than {{ wage["age"][high].min() }} or older than {{ wage["age"][high].max() }}. A flat line fits
 inside the band for year ($p = {{ gam_lr_s.coef_table["p_value"]["year"]:.2f }}$).
 {{ assert gam_lr_s.coef_table["p_value"]["year"] > 0.5 }}
+That band shrinks to a point at the mean year, where a centred line is 0 whatever its slope.
 
 The first two panels look just as before. Are they?
 """
@@ -262,8 +263,10 @@ r"""
 The model is additive in log-odds only. The same step in log-odds moves a tiny probability very little,
 and a larger one much more. The bands become lopsided too, and never go below zero.
 
+The AIC under the picture is the deviance plus 2 for each degree of freedom that the model uses, so lower is better.
 The dip at 50 is gone at 2 degrees of freedom, and AIC is about as good there as at 5. With only
-{{ high.sum() }} high earners, we should not read anything into it.
+{{ high.sum() }} high earners, we should not read anything into the dip.
+{{ assert np.isclose(gam_lr_s.aic, gam_lr_s.deviance + 2 * gam_lr_s.df) }}
 {{ assert abs(sk.gam(formula.replace("df=5", "df=2"), gam_lr_s.data, "binomial").aic - gam_lr_s.aic) < 2 }}
 
 ### Exercise 3: an odds ratio

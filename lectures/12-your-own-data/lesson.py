@@ -91,7 +91,7 @@ code_the_gaps()
 # %% gaps-result [markdown]
 r"""
 The coded rows lie far out, where their leverage is high, so they tilt the line. The spline
-bends to visit them, and looks quite plausible while doing so. Neither complains.
+reaches out to them, and looks quite plausible while doing so. Neither complains.
 {{ assert 0 < sk.lm("wage ~ age", (few := sk.load_dataset("wage")[:300]).assign(age=np.r_[[99] * 15, few["age"][15:]])).coef["age"] < 0.6 * sk.lm("wage ~ age", few[15:]).coef["age"] }}
 
 So look at the smallest and largest value of every column before you fit. Declare the codes with
@@ -241,7 +241,7 @@ Read the vertical axes first, since they differ. From the lowest level to the hi
 {{ np.ptp(fit.partial_effect("year")["fit"]):.0f }}. The confidence band is widest at the oldest ages, where the workers are few.
 {{ assert data["age"][fit.partial_effect("s(age, df=4)")["se"].idxmax()] == 80 }}
 
-These are differences between workers, not effects that anyone has caused. The table cannot tell what
+These are differences between workers, not proof of what causes what. The table cannot tell what
 a degree would do for one person.
 """
 
