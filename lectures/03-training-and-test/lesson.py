@@ -41,8 +41,8 @@ A model generalises if it also predicts observations that it has never seen. We 
 The observations that we fit it to are its training data, and those that we try it on are its
 test data.
 
-We simulate points around a wave, and fit a straight line and a polynomial of degree 13 to 15
-of them. **Guess first:** which model lies closer to those 15? Which lies closer to 25 new points?
+We simulate points around a wave. To 15 of them we fit a straight line, and a polynomial of
+degree 13. **Guess first:** which model lies closer to those 15? Which lies closer to 25 new points?
 """
 
 # %%

@@ -19,9 +19,8 @@ import numpy as np
 import statkit as sk
 from statkit.teaching.exercises import basis_functions as exercises
 from statkit.teaching.explorers.basis_functions import match_the_shape, mix_a_curve, move_the_cuts
-from statkit.teaching.explorers.polynomials import plot_mean_wages
 from statkit.teaching.lesson import figure, tr, use_course_style
-from statkit.teaching.wage_plots import plot_wages
+from statkit.teaching.wage_plots import plot_mean_wages, plot_wages
 
 sk.set_language("en")
 use_course_style()

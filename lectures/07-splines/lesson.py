@@ -18,10 +18,9 @@ import numpy as np
 
 import statkit as sk
 from statkit.teaching.exercises import splines as exercises
-from statkit.teaching.explorers.polynomials import plot_mean_wages
 from statkit.teaching.explorers.splines import join_the_pieces, lift_a_point, place_the_knots
 from statkit.teaching.lesson import BLACK, BLUE, GREY, RED, figure, tr, use_course_style
-from statkit.teaching.wage_plots import plot_wages
+from statkit.teaching.wage_plots import plot_mean_wages, plot_wages
 
 sk.set_language("en")
 use_course_style()

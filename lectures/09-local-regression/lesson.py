@@ -440,7 +440,7 @@ for p in [1, 2, 3, 4, 10, 20]:
 r"""
 ### Add useless predictors
 
-With 10 predictors, the window covers {{ 0.1 ** (1 / 10):.0% }} of the range of each. That is hardly local.
+With 10 predictors, the window covers {{ 100 * 0.1 ** (1 / 10):.0f }}% of the range of each. That is hardly local.
 
 Below are 500 simulated observations, in which only $x_1$ affects $y$. On the left, the neighbours of the centre are
 red. On the right is the fit along $x_1$, with the other predictors at 0.5.

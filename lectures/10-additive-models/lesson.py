@@ -23,10 +23,10 @@ from statkit.teaching.exercises import additive_models as exercises
 from statkit.teaching.explorers.additive_models import (
     backfitting_steps,
     parallel_curves,
-    relabel,
     turn_the_surface,
 )
 from statkit.teaching.lesson import GREEN, RED, figure, tr, use_course_style
+from statkit.teaching.wage_plots import relabel
 
 sk.set_language("en")
 use_course_style()

@@ -19,13 +19,13 @@ import pandas as pd
 
 import statkit as sk
 from statkit.teaching.exercises import logistic_additive_models as exercises
-from statkit.teaching.explorers.additive_models import relabel
 from statkit.teaching.explorers.logistic_additive_models import (
     fold_by_fold,
     runaway_estimate,
     two_scales,
 )
 from statkit.teaching.lesson import BLUE, GREEN, RED, figure, tr, use_course_style
+from statkit.teaching.wage_plots import relabel
 
 sk.set_language("en")
 use_course_style()
@@ -44,7 +44,7 @@ being one. A sum of curves can take any value, but a probability lies between 0 
 logistic regression, we let the sum be the log-odds:
 
 $$
-\log \frac{p(x)}{1 - p(x)} = \beta_0 + f_1(x_1) + \dots + f_p(x_p)
+\log \frac{p(x)}{1 - p(x)} = \beta_0 + f_1(x_1) + f_2(x_2) + \dots
 $$
 
 If the sum is $\eta$, the odds are $e^\eta$ and the probability is $e^\eta / (1 + e^\eta)$.

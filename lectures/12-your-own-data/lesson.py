@@ -270,6 +270,7 @@ r"""
 
 The Wage data also have a column `logwage`. With `s(logwage)` as a predictor, the cross-validated RMSE
 falls to {{ sk.cross_validate("wage ~ s(logwage)", data, model=sk.gam).rmse:.1f }}. What do you conclude?
+Answer with a letter in quotes.
 
 - **a.** This is the best model so far, and we should use it.
 - **b.** The model is overfitted.

@@ -80,7 +80,8 @@ def not_finite() -> StatkitError:
     return StatkitError(
         _(
             "Some rows get no finite value, as from log(0), a division by zero or a value outside "
-            "the breaks. Change the term, or leave those rows out."
+            "the breaks (the lowest break is in no interval). Change the term, or leave those "
+            "rows out."
         )
     )
 

@@ -8,10 +8,10 @@ from statkit.teaching.exercises import additive_models as exercises
 from statkit.teaching.explorers.additive_models import (
     backfitting_steps,
     parallel_curves,
-    relabel,
     simulate,
     turn_the_surface,
 )
+from statkit.teaching.wage_plots import relabel
 from tests.teaching.plotted import plotted
 
 

@@ -1,13 +1,9 @@
-"""Additive models: parallel curves, backfitting and a surface, and the labels of their panels."""
+"""Additive models: parallel curves, backfitting and a surface."""
 
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from matplotlib import colormaps
-from matplotlib.axes import Axes
-from matplotlib.collections import PolyCollection
-from matplotlib.colors import Normalize, to_rgba_array
 from matplotlib.figure import Figure
 from scipy.special import ndtr
 
@@ -17,43 +13,11 @@ from statkit.data.datasets import load_dataset
 from statkit.fitting.additive import gam
 from statkit.fitting.linear import lm
 from statkit.maths.smoothing_spline import SplineSmoother
-from statkit.plots.panels import DASHES
-from statkit.plots.style import BLACK, BLUE, GREY, PALETTE, RED, scatter
+from statkit.plots.style import BLACK, BLUE, RED, scatter
 from statkit.teaching.controls import Choice, Slider, Toggle
 from statkit.teaching.explorer import Drawing, controls, explorer
-
-EDUCATION = {
-    "1. < HS Grad": N_("No diploma"),
-    "2. HS Grad": N_("High school"),
-    "3. Some College": N_("Some college"),
-    "4. College Grad": N_("College degree"),
-    "5. Advanced Degree": N_("Advanced degree"),
-}
-PREDICTORS = {"year": N_("Survey year"), "age": N_("Age (years)"), "education": N_("Education")}
-
-
-def relabel(picture: Any, effect: str, alt: str) -> Any:
-    """Put the panels of a Wage model's `plot()` in the reader's language, with `effect` as unit."""
-    picture.alt = alt
-    for ax in [ax for ax in picture.axes if ax.get_xlabel() in PREDICTORS]:
-        if ax.get_xlabel() == "education":
-            levels = [tick.get_text() for tick in ax.get_xticklabels()]
-            ax.set_xticks(
-                ax.get_xticks(), [f"{level[:2]} {_(EDUCATION[level])}" for level in levels]
-            )
-        ax.set_xlabel(_(PREDICTORS[ax.get_xlabel()]))
-        if ax.name == "3d":
-            ax.set(ylabel=_(PREDICTORS[ax.get_ylabel()]), title=effect)
-            ax.xaxis.labelpad = 12  # the years are wide
-        else:
-            ax.set_ylabel(effect)
-    return picture
-
-
-def level_look(level: str) -> dict[str, Any]:
-    """Give each level of education its own colour and dashes, the same in every picture."""
-    number = list(EDUCATION).index(level)
-    return {"color": PALETTE[number], "linestyle": [(0, (6, 1, 1, 1, 1, 1)), *DASHES][number]}
+from statkit.teaching.surface_box import AGES, EFFECTS, YEARS, draw_surface
+from statkit.teaching.wage_plots import EDUCATION, level_look
 
 
 @explorer(N_("Predicted wage against age, with one curve for each level of education."))
@@ -148,65 +112,6 @@ def backfitting_steps(figure: Figure) -> Drawing:
         )
 
     return draw
-
-
-YEARS, AGES, EFFECTS = np.arange(2003, 2010), np.arange(18, 81, 2), np.array([-45, 15])
-
-
-def project(year: Any, age: Any, effect: Any, turn: float, tilt: float) -> Floats:
-    """Return how far right, how far up and how near a point of the box is seen.
-
-    Matplotlib's 3D axes would be laid out anew at each move, which is too slow for a slider.
-    """
-    x, y, z = np.broadcast_arrays(
-        *(
-            2 * (np.asarray(value) - ends[0]) / (ends[-1] - ends[0]) - 1
-            for value, ends in [(age, AGES), (year, YEARS), (effect, EFFECTS)]
-        )
-    )
-    a, b = np.radians([turn, tilt])
-    right, away, up = x * np.cos(a) - y * np.sin(a), x * np.sin(a) + y * np.cos(a), 0.8 * z
-    seen = [right, up * np.cos(b) + away * np.sin(b), up * np.sin(b) - away * np.cos(b)]
-    return np.stack(seen, axis=-1)
-
-
-def draw_surface(ax: Axes, heights: Floats, turn: float, tilt: float) -> None:
-    """Draw the floor of the box with its labels, and then the tiles from the back to the front."""
-
-    def tiles(mesh: Floats) -> Floats:
-        corners = [mesh[:-1, :-1], mesh[:-1, 1:], mesh[1:, 1:], mesh[1:, :-1]]
-        return np.stack(corners, axis=2).reshape(-1, 4, *mesh.shape[2:])
-
-    years, ages = [0, 0, -1, -1, 0], [0, -1, -1, 0, 0]
-    floor = project(YEARS[years], AGES[ages], EFFECTS[0], turn, tilt)
-    tops = project(YEARS[years], AGES[ages], heights[years, ages], turn, tilt)
-    posts = np.stack([floor, tops, floor], axis=1).reshape(-1, 3)
-    ax.plot(*posts.T[:2], color=GREY, linewidth=0.8, zorder=0)
-
-    mesh = project(YEARS[:, None], AGES, heights, turn, tilt)
-    faces = colormaps["viridis"](Normalize(*EFFECTS)(tiles(heights).mean(axis=1)))
-    # The edges are tiles of no width, a little nearer so that their neighbours do not hide them.
-    edges = np.concatenate([tiles(mesh[[row, row]]) for row in (0, -1)]) + np.array([0, 0, 0.25])
-    inks = np.repeat(to_rgba_array([BLUE, RED]), len(AGES) - 1, axis=0)
-    shapes: Any = np.concatenate([tiles(mesh), edges])
-    order = np.argsort(shapes[..., 2].mean(axis=1))
-    look: Any = {
-        "facecolor": np.concatenate([faces, inks])[order],
-        "edgecolor": np.concatenate([np.ones_like(faces), inks])[order],
-        "linewidth": np.where(order < len(faces), 0.3, 2.5),
-    }
-    ax.add_collection(PolyCollection(shapes[order, :, :2], gid="surface", **look), autolim=False)
-
-    # Each scale goes along the nearer of its two edges, unless that edge is seen end-on.
-    across, along = np.cos(np.radians(turn)), np.sin(np.radians(turn))
-    ticks: list[tuple[float, float, int]] = []
-    if abs(across) > 0.3 or tilt > 30:
-        ticks += [(2002.2 if across > 0 else 2009.8, age, age) for age in (25, 50, 75)]
-    if abs(along) > 0.3 or tilt > 30:
-        ticks += [(year, 8 if along > 0 else 90, year) for year in (2004, 2008)]
-    for year, age, label in ticks:
-        right, up, _near = project(year, age, EFFECTS[0], turn, tilt)
-        ax.text(right, up - 0.1, str(label), ha="center", va="center")
 
 
 @explorer(N_("A surface over year and age that can be turned, and its edges in 2003 and 2009."))

@@ -9,7 +9,7 @@ from statkit.base.types import Floats
 from statkit.plots.style import BLACK, BLUE, GREEN, GREY, ORANGE, PURPLE
 from statkit.teaching.controls import Choice, Slider, Toggle
 from statkit.teaching.explorer import Drawing, controls, explorer
-from statkit.teaching.explorers.polynomials import plot_mean_wages
+from statkit.teaching.wage_plots import plot_mean_wages
 
 FINE_AGES = np.linspace(18, 80, 621)  # close enough for a jump to look upright
 TIMES = (np.arange(256) + 0.5) / 256

@@ -172,9 +172,9 @@ def add_predictors(figure: Figure) -> Drawing:
         left.plot(0.5, 0.5, "D", color=BLACK, markersize=7)
         right.plot(GRID, fits, color=BLUE, gid="curve")
         return _(
-            "The neighbours cover {share:.0%} of the range of x₁. RMSE against the true curve: "
+            "The neighbours cover {share:.0f}% of the range of x₁. RMSE against the true curve: "
             "{rmse:.2f}.",
-            share=np.ptp(near[:, 0]),
+            share=100 * np.ptp(near[:, 0]),
             rmse=np.sqrt(np.mean((fits - truth(GRID)) ** 2)),
         )
 

@@ -15,7 +15,7 @@ from statkit.fitting.additive import gam
 from statkit.plots.style import BLACK, BLUE, GREY, RED
 from statkit.teaching.controls import Choice, Slider
 from statkit.teaching.explorer import Drawing, controls, explorer
-from statkit.teaching.explorers.additive_models import EDUCATION, level_look
+from statkit.teaching.wage_plots import EDUCATION, level_look
 
 NO_DIPLOMA, *WITH_DIPLOMA = EDUCATION
 

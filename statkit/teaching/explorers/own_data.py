@@ -54,7 +54,7 @@ def code_the_gaps(figure: Figure) -> Drawing:
         line = sk.lm(LINE, data)
         _draw_fits(ax, line, sk.lm(SPLINE, data))
         return _(
-            "Rows used: {n}. Slope of the line: {slope:.2f}.", n=line.n, slope=line.coef["age"]
+            "Rows used: {n}. Slope of the line: {slope:.3f}.", n=line.n, slope=line.coef["age"]
         )
 
     return draw

@@ -1,7 +1,6 @@
 """Polynomial regression, its uncertainty and its logistic form (Seoul, slides 2-7)."""
 
 import numpy as np
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.polynomial import Legendre
 
@@ -10,16 +9,10 @@ from statkit.base.language import N_, _
 from statkit.plots.style import BLACK, BLUE, GREY, scatter
 from statkit.teaching.controls import Choice, DrawAgain, Slider, Toggle
 from statkit.teaching.explorer import Drawing, controls, explorer
-from statkit.teaching.wage_plots import plot_wages
+from statkit.teaching.wage_plots import plot_mean_wages
 
 AGES = np.arange(18, 80.5, 0.5)
 SAMPLES = 20
-
-
-def plot_mean_wages(ax: Axes) -> None:
-    """Draw the mean wage at each age, which shows the shape better than 3,000 points do."""
-    means = sk.load_dataset("wage").groupby("age", as_index=False)["wage"].mean()
-    plot_wages(ax, means, markersize=4.5, label=_("Mean wage at each age"))
 
 
 @explorer(N_("Twenty polynomials, each fitted to its own sample. They fan out at high ages."))

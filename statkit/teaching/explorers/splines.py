@@ -11,8 +11,7 @@ from statkit.plots.style import BLACK, BLUE, GREY, PALETTE, RED, scatter
 from statkit.teaching.controls import Choice, Slider
 from statkit.teaching.explorer import Drawing, controls, explorer
 from statkit.teaching.explorers.basis_functions import FINE_AGES
-from statkit.teaching.explorers.polynomials import plot_mean_wages
-from statkit.teaching.wage_plots import plot_wages
+from statkit.teaching.wage_plots import plot_mean_wages, plot_wages
 
 FAR = 12
 
