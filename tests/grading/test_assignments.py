@@ -52,6 +52,16 @@ def test_the_languages_differ_only_in_their_prose(shipped_course, folder):
 
 
 @each_assignment
+def test_an_unanswered_task_gets_a_message_and_no_traceback(folder):
+    cells = cells_of(folder)
+    for task in tasks(cells):
+        names = run(cells)
+        exec(cells[task].source.partition("### BEGIN SOLUTION")[0] + "...", names)
+        with pytest.raises(WrongAnswer, match="gave nothing back"):
+            exec(cells[f"{task}-test"].source, names)
+
+
+@each_assignment
 def test_the_headings_state_the_points_in_every_language(folder):
     points = [
         cell.metadata.points for cell in cells_of(folder).values() if "points" in cell.metadata

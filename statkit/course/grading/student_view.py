@@ -16,7 +16,8 @@ class TranslatedStubs(ClearSolutions):
         with in_language_of(resources):
             self.text_stub = _("Write your answer here.")
             prompt = _("Replace the next line with your code.")
-        self.code_stub = {"python": f"# {prompt}\nraise NotImplementedError"}
+        # With no error raised, the test can say in that language that nothing was returned.
+        self.code_stub = {"python": f"# {prompt}\n..."}
         return super().preprocess(nb, resources)
 
 
