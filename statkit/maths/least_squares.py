@@ -99,8 +99,9 @@ class LeastSquares:
         """Return R and its inverse the quick way, unless that would lose too many digits."""
         XWX = np.zeros((self.X.p, self.X.p))
         with np.errstate(over="ignore", invalid="ignore"):
-            for block in self._weighted_blocks():
-                XWX += block.T @ block
+            for rows, block in self.X:
+                WX = block if self.weights is None else block * self.weights[rows, None]
+                XWX += WX.T @ block
         if not np.isfinite(XWX).all():
             raise StatkitError(_("Some values are too large to square. Use a larger unit."))
         if len(self.kept) < self.X.p:
