@@ -8,6 +8,7 @@ import asyncio
 import contextlib
 import json
 import os
+import re
 import secrets
 import statistics
 import sys
@@ -136,6 +137,9 @@ def main() -> None:
     people = [f"s{number}" for number in range(args.students)]
     with trial.installed(people, args.keep) as hub, hub.running(ACCESS):
         failures = asyncio.run(measure(hub, people, args.lesson))
+        if failures:
+            log = (hub.root / "state/hub.log").read_text(encoding="utf-8")
+            print(*re.findall(r"(?m)^(?:\[[WEC] |[\w.]+Error).*", log), sep="\n", file=sys.stderr)
     sys.exit(bool(failures))
 
 
