@@ -76,7 +76,7 @@ singleuser:
   image: {name: registry.example.edu/statkit-course, tag: "0.1.0"}
   cmd: /srv/statkit-hub/start-server
   defaultUrl: /lab/tree/statkit-course
-  memory: {guarantee: 512M, limit: 2G}
+  memory: {guarantee: 600M, limit: 2G}
   cpu: {guarantee: 0.1, limit: 1}
   storage: {capacity: 1Gi}
 
