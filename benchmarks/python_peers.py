@@ -35,7 +35,9 @@ def _cross_validate(data: pd.DataFrame, new: pd.DataFrame) -> Any:
 
 
 def _loess(data: pd.DataFrame, new: pd.DataFrame) -> Any:
-    model = loess(data["age"].to_numpy(float), data["wage"].to_numpy(), span=0.2, statistics="none")
+    model = loess(
+        data["age"].to_numpy(float), data["wage"].to_numpy(), span=0.2, trace_hat="approximate"
+    )
     model.fit()
     return model.predict(new["age"].to_numpy(float)).values
 

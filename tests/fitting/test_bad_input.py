@@ -57,11 +57,16 @@ def test_refusals_name_the_cause(least_squares, formula, cause):
 
 @pytest.mark.parametrize(
     ("x", "degree", "rss"),
-    [(X * 10_000, 4, "14.539336"), (X + 2000, 3, "20.311688"), (X + 2000, 4, "14.53934")],
+    [(X * 10_000, 4, "14.539336"), (X + 2000, 3, "20.311688")],
 )
 def test_raw_powers_of_large_integers(least_squares, x, degree, rss):
     fit = least_squares(f"y ~ poly(x, {degree}, raw=TRUE)", TWELVE.assign(x=x))
     assert_prints_as(fit.deviance, rss)
+
+
+def test_a_raw_quartic_in_years_keeps_six_digits(least_squares):
+    fit = least_squares("y ~ poly(x, 4, raw=TRUE)", TWELVE.assign(x=X + 2000))
+    assert fit.deviance == pytest.approx(14.539336, abs=5e-6)
 
 
 def test_large_offsets(least_squares):
