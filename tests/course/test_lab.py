@@ -11,6 +11,7 @@ import pytest
 
 from statkit.course.cli import main
 from statkit.course.lab import RECORD, copy_course
+from statkit.course.version import version_of
 from tests.course.small_course import ROOT
 
 
@@ -119,3 +120,10 @@ def test_jupyterlab_opens_at_the_first_page(tmp_path):
                 assert json.load(reply)["type"] == "notebook"
         finally:
             lab.terminate()
+
+
+def test_a_new_lesson_makes_a_new_version_so_that_pip_upgrades(tmp_path):
+    (tmp_path / "notebooks/en").mkdir(parents=True)
+    before = version_of(tmp_path)
+    (tmp_path / "notebooks/en/13-new.ipynb").write_text("{}")
+    assert before != version_of(tmp_path) == version_of(tmp_path)
