@@ -292,7 +292,7 @@ The workbench below runs all these steps. It starts with the Wage data.
 3. Pick the response and the predictors, and press **Compare the models**. A yes-or-no response gets logistic models.
 4. Read the pictures of each model, and copy the code at the bottom into a new cell.
 
-If a message asks for an argument, or the file is over 10 MB, put the file beside the notebook and write, say,
+If a message asks for an argument, or a large upload does not arrive, put the file beside the notebook and write, say,
 `Workbench("my file.csv", decimal=",")`.
 """
 

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from statkit.base.errors import StatkitError
 from statkit.base.language import LANGUAGES, _, get_language
+from statkit.base.limits import MAX_FILE_BYTES
 
 RECORD = ".statkit.json"
 
@@ -64,6 +65,9 @@ def launch(folder: Path, first_page: str) -> None:
 
     print(_("Starting JupyterLab. To stop it, press Ctrl+C twice in this window."))
     options = [f"--ServerApp.root_dir={folder}", f"--LabApp.default_url=/lab/tree/{first_page}"]
+    # An upload is one message, and by default Jupyter drops one of over 10 MB without a word.
+    roomy = {"websocket_max_message_size": 2 * MAX_FILE_BYTES}
+    options.append(f"--ServerApp.tornado_settings={roomy}")
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         options.append("--allow-root")  # as in a container; the token still guards the server
     LabApp.launch_instance(options)
