@@ -1,7 +1,7 @@
 """The live widgets of an explorer."""
 
 import html
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import ipywidgets as widgets
@@ -78,10 +78,10 @@ def paragraph(lines: list[str], style: str = "") -> str:
     return f'<div role="status" style="line-height: 1.5; {style}">{text}</div>'
 
 
-def labelled(inputs: Mapping[str, widgets.DOMWidget]) -> widgets.GridBox:
+def labelled(inputs: Iterable[tuple[str, widgets.DOMWidget]]) -> widgets.GridBox:
     """Put each input beside its label. The labels' column fits the longest, in any language."""
     cells = []
-    for label, widget in inputs.items():
+    for label, widget in inputs:
         widget.tooltip = label
         cells += [widgets.HTML(html.escape(label)), widget]
     return widgets.GridBox(
@@ -91,6 +91,6 @@ def labelled(inputs: Mapping[str, widgets.DOMWidget]) -> widgets.GridBox:
 
 def _arranged(inputs: list[widgets.DOMWidget]) -> list[widgets.Box]:
     """Put each slider and choice beside its label, and the buttons and toggles in a row below."""
-    grid = labelled({widget.tooltip: widget for widget in inputs if not widget.description})
+    grid = labelled((widget.tooltip, widget) for widget in inputs if not widget.description)
     row = [widget for widget in inputs if widget.description]
     return [grid, widgets.HBox(row, layout={"flex_flow": "row wrap", "grid_gap": "0 16px"})]

@@ -66,9 +66,9 @@ class Workbench:
             _("Predictors (hold Ctrl or ⌘ for several)"): self.predictors,
             _("Degrees of freedom for each curve"): self.df,
         }
-        shown = [labelled({_("Model"): self.model}), self.effects, self.diagnostics, self.code]
+        shown = [labelled([(_("Model"), self.model)]), self.effects, self.diagnostics, self.code]
         self._results = widgets.VBox([self.table, *shown], layout={"display": "none"})
-        parts = [self.upload, self.overview, labelled(choices), self.compare, self.status]
+        parts = [self.upload, self.overview, labelled(choices.items()), self.compare, self.status]
         self.box = widgets.VBox([*parts, self._results], layout={"max_width": "820px"})
         self.box.add_class("statkit-workbench")
 
