@@ -129,7 +129,7 @@ class LinearFit(Fit):
         """
         terms = self._terms(term)
         variables = [variable for each in terms for variable in each.variables]
-        rows = self._rows_to_predict(newdata, self.predictors_of(term))
+        rows = self._rows_to_predict(newdata, self._columns_of(terms))
         estimate = self._effect(terms, self._design.variables.at(rows, variables), len(rows))
         return Estimates(self._tabulate(estimate, rows, level=level))
 

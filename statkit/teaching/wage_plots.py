@@ -20,10 +20,14 @@ EDUCATION = {
 PREDICTORS = {"year": N_("Survey year"), "age": N_("Age (years)"), "education": N_("Education")}
 
 
+def label_wage_axes(ax: Axes) -> None:
+    ax.set(xlabel=_("Age (years)"), ylabel=_("Wage (thousands of dollars)"))
+
+
 def plot_wages(ax: Axes, data: pd.DataFrame, **options: Any) -> None:
     """Draw wage against age, on labelled axes."""
     scatter(ax, data["age"], data["wage"], **options)
-    ax.set(xlabel=_("Age (years)"), ylabel=_("Wage (thousands of dollars)"))
+    label_wage_axes(ax)
 
 
 def plot_mean_wages(ax: Axes) -> None:

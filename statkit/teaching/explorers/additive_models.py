@@ -17,7 +17,7 @@ from statkit.plots.style import BLACK, BLUE, RED, scatter
 from statkit.teaching.controls import Choice, Slider, Toggle
 from statkit.teaching.explorer import Drawing, controls, explorer
 from statkit.teaching.surface_box import AGES, EFFECTS, YEARS, draw_surface
-from statkit.teaching.wage_plots import EDUCATION, level_look
+from statkit.teaching.wage_plots import EDUCATION, label_wage_axes, level_look
 
 
 @explorer(N_("Predicted wage against age, with one curve for each level of education."))
@@ -38,7 +38,7 @@ def parallel_curves(figure: Figure) -> Drawing:
     for level, name in reversed(EDUCATION.items()):
         ax.plot([], [], label=_(name), **level_look(level))
     ax.legend(loc="upper left", bbox_to_anchor=(1, 1), handlelength=3)
-    ax.set(xlabel=_("Age (years)"), ylabel=_("Wage (thousands of dollars)"))
+    label_wage_axes(ax)
     ax.set(xlim=(24, 66), ylim=(50, 175))
 
     @controls(

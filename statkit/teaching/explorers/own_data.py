@@ -9,14 +9,14 @@ from statkit.base.language import N_, _
 from statkit.plots.style import BLACK, BLUE, RED, scatter
 from statkit.teaching.controls import Choice, DrawAgain, Slider, Toggle
 from statkit.teaching.explorer import Drawing, controls, explorer
-from statkit.teaching.wage_plots import plot_wages
+from statkit.teaching.wage_plots import label_wage_axes
 
 LINE, SPLINE = "wage ~ age", "wage ~ ns(age, 4)"
 WORKERS, SHUFFLES = 300, 4
 
 
 def _set_stage(ax: Axes) -> None:
-    plot_wages(ax, sk.load_dataset("wage")[:0])
+    label_wage_axes(ax)
     ax.plot([], [], "--", color=BLACK, label=_("Straight line"))
     ax.plot([], [], color=BLUE, label=_("Natural spline"))
     ax.legend(loc="upper left", ncols=2)

@@ -9,7 +9,7 @@ from statkit.base.language import N_, _
 from statkit.plots.style import BLACK, BLUE, GREY, scatter
 from statkit.teaching.controls import Choice, DrawAgain, Slider, Toggle
 from statkit.teaching.explorer import Drawing, controls, explorer
-from statkit.teaching.wage_plots import plot_mean_wages
+from statkit.teaching.wage_plots import label_wage_axes, plot_mean_wages
 
 AGES = np.arange(18, 80.5, 0.5)
 SAMPLES = 20
@@ -23,7 +23,7 @@ def many_samples(figure: Figure) -> Drawing:
     ax.plot([], [], color=BLUE, linewidth=1, label=_("One sample"))
     ax.plot([], [], "--", color=BLACK, label=_("All the men"))
     ax.legend(loc="upper left")
-    ax.set(xlabel=_("Age (years)"), ylabel=_("Wage (thousands of dollars)"))
+    label_wage_axes(ax)
     ax.set(xlim=(18, 80), ylim=(0, 200))
     ages = np.arange(18, 81)
 
