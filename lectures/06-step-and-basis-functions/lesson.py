@@ -327,7 +327,7 @@ t = 2 * np.pi * x / T
 B = np.column_stack([x**0, np.sin(t), np.cos(t), np.sin(2 * t), np.cos(2 * t)])
 by_hand = B @ np.linalg.lstsq(B, y)[0]  # @: columns times coefficients, summed
 
-fourier = sk.lm("wage ~ fourier(age, 2)", wage)
+fourier = sk.lm("wage ~ fourier(age, 2, period=62)", wage)
 haar = sk.lm("wage ~ haar(age, 3)", wage)
 print(np.allclose(by_hand, fourier.fitted))  # the same curve?
 

@@ -79,3 +79,19 @@ X = np.arange(10.0)
 def test_senseless_arguments_are_refused_by_name(basis, options, named):
     with pytest.raises(sk.StatkitError, match=named):
         basis(**{"x": X} | options)
+
+
+@pytest.mark.parametrize(
+    ("x", "period"),
+    [
+        (np.arange(1, 13), 12),
+        (np.delete(np.arange(24), [3, 4, 9]), 24),
+        (np.arange(0, 360, 15), 360),
+        (np.array([1, 3, 6, 12]), 12),
+        (np.arange(1800, 1830, 1 / 12).round(9) % 1, 1),
+        (np.arange(48) / 12 % 1, 1),
+        (np.array([0, 1.3, 2, 4.7, 5]), 5),
+    ],
+)
+def test_a_period_on_a_grid_is_the_range_and_one_step(x, period):
+    np.testing.assert_allclose(sk.fourier(x, 2), sk.fourier(x, 2, period), atol=1e-6)

@@ -51,7 +51,7 @@ def show_errors() -> Figure:
 
 
 def show_waves_and_wavelets() -> Figure:
-    bases = [sk.fourier(FINE_AGES, 2), sk.haar(FINE_AGES, 2)]
+    bases = [sk.fourier(FINE_AGES, 2, period=62), sk.haar(FINE_AGES, 2)]
     fig, axes = figure(
         3, 2, sharex=True, sharey=True, alt=_("Three waves and three Haar wavelets.")
     )
@@ -66,7 +66,9 @@ def show_waves_and_wavelets() -> Figure:
 
 def show_two_fits() -> Figure:
     fig, axes = figure(1, 2, size=(7, 3.2), sharey=True, alt=_("A Fourier fit and a Haar fit."))
-    for ax, term, title in zip(axes, ["fourier(age, 2)", "haar(age, 3)"], BASES[1:], strict=True):
+    for ax, term, title in zip(
+        axes, ["fourier(age, 2, 62)", "haar(age, 3)"], BASES[1:], strict=True
+    ):
         sk.lm(f"wage ~ {term}", sk.load_dataset("wage")).plot(ax=ax, points=False)
         plot_mean_wages(ax)
         ax.set(title=_(title))
@@ -155,7 +157,7 @@ def _three_functions(ages: Floats) -> dict[str, Floats]:
     return {
         "powers": sk.poly((ages - 49) / 31, 3, raw=True),
         "steps": np.eye(4)[sk.cut(ages, 4).codes, 1:],
-        "fourier": sk.fourier(ages, 2)[:, :3],
+        "fourier": sk.fourier(ages, 2, period=62)[:, :3],
         "haar": sk.haar(ages, 2),
     }
 

@@ -228,7 +228,7 @@ def contest() -> pd.Series:
         N_("Straight line"): "wage ~ age",
         N_("Polynomial"): "wage ~ poly(age, 4)",
         N_("Step function"): "wage ~ cut(age, 4)",
-        N_("Fourier basis"): "wage ~ fourier(age, 2)",
+        N_("Fourier basis"): "wage ~ fourier(age, 2, period=62)",
         N_("Cubic spline"): "wage ~ bs(age, df=6)",
         N_("Natural spline"): "wage ~ ns(age, df=4)",
         N_("Smoothing spline"): sk.smooth_spline("wage ~ age", wage, cv=True),
