@@ -29,3 +29,4 @@ from .methods.bases.truncated_powers import truncated_power as truncated_power
 from .reporting.report import report as report
 
 __all__: list[str]
+__version__: str

@@ -14,7 +14,7 @@ from statkit.base.errors import StatkitError, check_choice, warn
 from statkit.base.language import _
 from statkit.base.limits import MAX_MODELS
 from statkit.base.progress import progress
-from statkit.base.types import Data
+from statkit.base.types import Data, Labels
 from statkit.comparison.candidates import Fitter, FitterOptions, check_model_is_used, fitted
 from statkit.comparison.comparable import (
     check_same_response,
@@ -23,7 +23,7 @@ from statkit.comparison.comparable import (
     same_original,
     same_response,
 )
-from statkit.comparison.cross_validation import assign_folds, validate
+from statkit.comparison.cross_validation import in_folds, validate
 from statkit.comparison.splits import ErrorScale, error_caption
 from statkit.fitting.fit import Fit
 
@@ -39,6 +39,9 @@ class _OneUnit(PlotAccessor):
 
 class Comparison(Table):
     """The table that `compare` returns."""
+
+    _metadata = [*Table._metadata, "_scale"]  # noqa: RUF012
+    _scale = ""  # what the errors are errors of
 
     @property
     def plot(self) -> PlotAccessor:
@@ -56,13 +59,14 @@ def compare(
     model: Fitter | None = None,
     vary: Mapping[str, Iterable[Any]] | None = None,
     scale: ErrorScale | None = None,
+    folds: Labels | None = None,
     **options: Unpack[FitterOptions],
 ) -> Comparison:
     """Return `df`, `r_squared`, `adj_r_squared`, `aic` and `cv_rmse`, one row for each model.
 
     `formulas` is one, a list, or a dict from names. An entry may also be a fit of any kind,
-    which is refitted to `data`. Formulas are fitted as in `cross_validate`. A row that any model
-    lacks a value for is left out of all.
+    which is refitted to `data`. Formulas are fitted, and `folds` read, as in `cross_validate`.
+    A row that any model lacks a value for is left out of all.
 
     Different left sides of one column, such as y, log(y) and 1/y, are scored in y's own unit.
     R² and AIC cannot be compared between them, and are left blank.
@@ -91,18 +95,21 @@ def compare(
         name = f"{name} ({len(fits) + 1})" if name in fits else name
         fits[name] = fitted(entry, data, model, {**options, **varied})
     shared = _on_shared_rows(list(fits.values()))
+    shared, fold, labels = in_folds(shared, data, folds, k, shuffle, seed)
 
     scale, blank, notes = _what_to_show(shared, scale)
-    fold = assign_folds(shared[0].n, k, shuffle, seed)
     columns = {
         figure: [np.nan if figure in blank else getattr(fit, figure) for fit in shared]
         for figure in ("df", "r_squared", "adj_r_squared", "aic")
     }
-    columns["cv_rmse"] = [validate(fit, fold, scale).rmse for fit in progress(shared)]
+    columns["cv_rmse"] = [validate(fit, fold, scale, labels).rmse for fit in progress(shared)]
     about = max(error_caption(fit, scale) for fit in shared)
     caption = " ".join(filter(None, [f"{about}." if about and any(notes) else about, *notes]))
     index = pd.Index(list(fits)).set_names(list(vary or ["model"]))
-    return Comparison.of(index, **columns).described(caption)
+    table, left = Comparison.of(index, **columns).described(caption), shared[0].left_side
+    is_undone = scale == "original" and left.is_transformed
+    table._scale = left.transformation.column if is_undone else shared[0].response
+    return table
 
 
 def _what_to_show(

@@ -1,12 +1,12 @@
 """K-fold cross-validation of any fit (Stockholm, slides 40-52)."""
 
 from dataclasses import dataclass
-from typing import Unpack
+from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
 
-from statkit.base.arguments import checked
+from statkit.base.arguments import checked, refuse_unused
 from statkit.base.display import Report, Table
 from statkit.base.errors import (
     ExtrapolationWarning,
@@ -18,13 +18,14 @@ from statkit.base.errors import (
 )
 from statkit.base.language import _
 from statkit.base.threads import one_thread
-from statkit.base.types import Array, Data, Floats, Indices
+from statkit.base.types import Array, Data, Floats, Indices, Labels
 from statkit.comparison.candidates import Fitter, FitterOptions, check_model_is_used, fitted
 from statkit.comparison.quick_refits import QuickRefits
 from statkit.comparison.shortcut import errors_of_tied_rows, exact_errors
 from statkit.comparison.splits import Errors, ErrorScale, error_caption, row_order
 from statkit.fitting.fit import Fit
 from statkit.fitting.summary import figures
+from statkit.formulas.columns import as_frame, at_rows
 from statkit.methods.cross_validation import cross_validation_errors, deal_folds, pooled_sse
 
 
@@ -36,20 +37,20 @@ class CrossValidation(Errors):
     _fold: Indices
     _y: Floats
     _errors: Floats
+    _labels: pd.Index  # of the folds
 
     @property
     def folds(self) -> Table:
         """Each fold's `n`, `sse`, `mse` and `rmse`."""
         n, sse = np.bincount(self._fold), np.bincount(self._fold, self._errors**2)
-        index = pd.RangeIndex(1, len(n) + 1, name="fold")
-        table = Table.of(index, n=n, sse=sse, mse=sse / n, rmse=np.sqrt(sse / n))
+        table = Table.of(self._labels, n=n, sse=sse, mse=sse / n, rmse=np.sqrt(sse / n))
         table["n"] = n  # as whole numbers
         return table
 
     @property
     def fold(self) -> pd.Series:
-        """The fold, from 1, in which each row was test data."""
-        return pd.Series(self._fold + 1, self._fit.rows.index, name="fold")
+        """The fold, by its label or its number from 1, in which each row was test data."""
+        return pd.Series(self._labels[self._fold], self._fit.rows.index, name="fold")
 
     @property
     def predictions(self) -> pd.Series:
@@ -74,6 +75,7 @@ def cross_validate(
     seed: int | None = 0,
     model: Fitter | None = None,
     scale: ErrorScale = "response",
+    folds: Labels | None = None,
     **options: Unpack[FitterOptions],
 ) -> CrossValidation:
     """Predict each of k folds from the other rows, and pool the squared errors.
@@ -86,6 +88,9 @@ def cross_validate(
     knots and λ included, as nearly as an iterative fit converges.
     Errors are measured as in `holdout`.
 
+    `folds` is a column's name, or one label for each row. Rows with the same label, such as the
+    pupils of one school, are left out together. A row without a label is not used.
+
     >>> import statkit as sk
     >>> result = cross_validate("litermil ~ viktton", sk.load_dataset("cars"), k=2, shuffle=False)
     >>> result.folds["sse"].round(4).tolist(), round(result.rmse, 4)
@@ -93,7 +98,37 @@ def cross_validate(
     """
     check_model_is_used(model, [formula])
     fit = fitted(formula, data, model, options)
-    return validate(fit, assign_folds(fit.n, k, shuffle, seed), scale)
+    (fit,), fold, labels = in_folds([fit], data, folds, k, shuffle, seed)
+    return validate(fit, fold, scale, labels)
+
+
+def in_folds(
+    fits: list[Fit], data: Data | None, folds: Any, k: int | str, shuffle: bool, seed: int | None
+) -> tuple[list[Fit], Indices, pd.Index | None]:
+    """For fits to the same rows: the fits to those that have a fold, their folds, the labels."""
+    if folds is None:
+        return fits, assign_folds(fits[0].n, k, shuffle, seed), None
+    for name, given, usual in ("k", k, 10), ("shuffle", shuffle, True), ("seed", seed, 0):
+        if not np.array_equal(given, usual):
+            raise refuse_unused(name, _("Leave out {option}.", option="folds="))
+    if isinstance(folds, str):
+        folds = (fits[0].data if data is None else as_frame(data)).get(folds)
+    labels = at_rows(folds, fits[0].rows.source_index, fits[0].rows.positions)
+    if labels is not None:
+        labels = labels.mask(labels.astype(str).str.strip() == "")
+    if labels is None or labels.nunique() < 2:
+        raise StatkitError(
+            _(
+                "folds must be the name of a column in data=, or one label for each of the {n} "
+                "rows. It needs at least two different labels.",
+                n=len(fits[0].rows.source_index),
+            )
+        )
+    fold, names = pd.factorize(labels, sort=True)
+    if lost := int(np.sum(fold < 0)):
+        warn(_("Rows left out for a missing label in folds: {n}", n=lost))
+        fits = [fit.recipe.fit_rows(fit.rows.take(fold >= 0, fit.n_dropped + lost)) for fit in fits]
+    return fits, fold[fold >= 0], names.rename("fold")
 
 
 def assign_folds(n: int, k: int | str, shuffle: bool, seed: int | None) -> Indices:
@@ -107,7 +142,11 @@ def assign_folds(n: int, k: int | str, shuffle: bool, seed: int | None) -> Indic
     return deal_folds(order, n if is_loo else int(k))
 
 
-def validate(fit: Fit, fold: Indices, scale: ErrorScale = "response") -> CrossValidation:
+def validate(
+    fit: Fit, fold: Indices, scale: ErrorScale = "response", labels: pd.Index | None = None
+) -> CrossValidation:
+    names = pd.RangeIndex(1, fold.max() + 2, name="fold") if labels is None else labels
+
     def test_errors(is_test: Array) -> Floats:
         if quick and (errors := quick.errors(is_test)) is not None:
             return errors
@@ -115,7 +154,7 @@ def validate(fit: Fit, fold: Indices, scale: ErrorScale = "response") -> CrossVa
             trained = fit.recipe.fit_rows(fit.rows.take(~is_test))
             return trained.errors(fit.rows.take(is_test), scale)
         except StatkitError as refusal:
-            number = fold[is_test][0] + 1
+            number = names[fold[is_test][0]]
             raise StatkitError(
                 _("With fold {fold} as test data: {cause}", fold=number, cause=refusal)
             ) from None
@@ -138,4 +177,4 @@ def validate(fit: Fit, fold: Indices, scale: ErrorScale = "response") -> CrossVa
     for message in [each for each in news if each not in fit.cautions][:3]:
         warn(_("In some folds: {warning}", warning=message))
     caption = error_caption(fit, scale)
-    return CrossValidation(fit.n, pooled_sse(errors), fit, fold, y, errors, caption=caption)
+    return CrossValidation(fit.n, pooled_sse(errors), fit, fold, y, errors, names, caption=caption)

@@ -11,7 +11,7 @@ from pandas.arrays import BooleanArray
 
 from statkit.base.errors import StatkitError
 from statkit.base.language import _
-from statkit.base.types import Array
+from statkit.base.types import Array, Indices
 from statkit.data.numbers import look_like_numbers
 from statkit.formulas.factors import Factor, factor_from_codes
 
@@ -22,6 +22,8 @@ _TIMES = {"date", "datetime", "datetime64", "time", "timedelta", "timedelta64", 
 
 
 def as_frame(data: Any) -> pd.DataFrame:
+    if hasattr(type(data), "to_pandas"):  # polars and pyarrow
+        data = data.to_pandas()
     if isinstance(data, pd.DataFrame):
         return data
     if isinstance(data, pd.Series) and not data.index.inferred_type.startswith("string"):
@@ -39,6 +41,18 @@ def as_frame(data: Any) -> pd.DataFrame:
             example='{"x": [1, 2]}',
         )
     )
+
+
+def at_rows(given: Any, source: pd.Index, positions: Indices) -> pd.Series | None:
+    """Pick the used rows' values from a Series or a list. None if it does not have them."""
+    if not isinstance(given, pd.Series):
+        if np.asarray(given, dtype=object).shape != source.shape:
+            return None
+        given = pd.Series(given).set_axis(source)
+    if given.index.equals(source):
+        return given.iloc[positions]
+    used = source[positions]
+    return given.loc[used] if given.index.is_unique and used.isin(given.index).all() else None
 
 
 def column_labels(data: pd.DataFrame) -> dict[str, list[Any]]:
