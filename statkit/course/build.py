@@ -31,6 +31,7 @@ from statkit.course.source import (
 from statkit.course.speaking import speaking
 from statkit.course.translate import new_notebook
 from statkit.course.updating.overview import course_page
+from statkit.course.updating.stamps import protect
 
 MOST_KB = 400  # larger notebooks would soon outweigh the rest of the repository's history
 _MOST_KERNELS = 8
@@ -123,6 +124,8 @@ def _finish(notebook: NotebookNode, run: Runner) -> tuple[str, str]:
     started = time.monotonic()
     execute(notebook, run)
     tidy_outputs(notebook)
+    for cell in notebook.cells:
+        protect(cell)
     text = nbformat.writes(notebook) + "\n"
     size = _weight(text) // 1000
     if size > MOST_KB:
@@ -177,7 +180,7 @@ def _glossary_notebook(glossary: list[Term], language: str) -> str:
         navigation("top", *links),
         nbformat.v4.new_markdown_cell(table, id="terms"),
     ]
-    return nbformat.writes(new_notebook(cells)) + "\n"
+    return nbformat.writes(new_notebook(list(map(protect, cells)))) + "\n"
 
 
 def _deliver(path: Path, text: str, check: bool) -> list[str]:

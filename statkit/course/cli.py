@@ -7,8 +7,7 @@ import argparse
 import io
 import os
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
@@ -27,8 +26,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         set_language(language)
     try:
         args = _parser(with_grading="course" in argv[:1]).parse_args(argv)
-        with _without("rfc3987_syntax"):  # it takes jsonschema a second, for a check unused here
-            return args.run(args) or 0
+        return args.run(args) or 0
     except (StatkitError, OSError) as refusal:
         print(f"statkit: {refusal}", file=sys.stderr)
     except ModuleNotFoundError as missing:
@@ -41,17 +39,6 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     return 1
-
-
-@contextmanager
-def _without(module: str) -> Iterator[None]:
-    """Hide a slow module from the libraries that load it only if it is there."""
-    hidden = sys.modules.setdefault(module, None) is None  # type: ignore[arg-type]
-    try:
-        yield
-    finally:
-        if hidden:
-            sys.modules.pop(module, None)
 
 
 def _parser(with_grading: bool) -> argparse.ArgumentParser:
@@ -108,8 +95,7 @@ def _lab(args: argparse.Namespace) -> None:
 
 
 def _build(args: argparse.Namespace) -> None:
-    with _without("jupyter_server"):  # which jupytext would load
-        from statkit.course.build import build
+    from statkit.course.build import build
     from statkit.course.source import find_lectures
 
     languages = [args.lang] if args.lang else list(LANGUAGES)

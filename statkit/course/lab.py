@@ -3,7 +3,6 @@
 `python -m statkit.course.lab` does the same for a user of the hub.
 """
 
-import gc
 import os
 import sys
 from importlib import import_module
@@ -45,7 +44,9 @@ def launch(folder: Path, first_page: str) -> None:
     options += [f"--ServerApp.root_dir={folder}", "--Application.log_level=ERROR"]
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         options.append("--allow-root")  # as in a container; the token still guards the server
-    _serve("jupyterlab.labapp", options)
+    if import_module("zmq").has("curve"):  # or else other users of the computer could listen in
+        options.append("--MappingKernelManager.transport_encryption=auto")
+    import_module("jupyterlab.labapp").main(options)
 
 
 def launch_on_hub(arguments: list[str]) -> None:
@@ -59,21 +60,8 @@ def launch_on_hub(arguments: list[str]) -> None:
     except (StatkitError, OSError) as refusal:  # with a full disk, they need the server to tidy up
         print(f"statkit: {refusal}", file=sys.stderr)
     sys.stdout.flush()
-    _serve("jupyterhub.singleuser", [*_configure(language), *arguments])
-
-
-def _serve(program: str, options: list[str]) -> None:
-    """Run the `main` of one of Jupyter's modules, until the server is stopped."""
-    gc.disable()  # searching the new modules for garbage would take a sixth of their time
-    from jupyterlab.commands import AppOptions
-
-    # Or else importing JupyterLab starts Node.js to ask for this, though nothing is built here.
-    AppOptions.registry = ""  # type: ignore[assignment]
-    import_module("jupyterlab.labapp")
-    main = import_module(program).main
-    gc.freeze()
-    gc.enable()
-    main(options)
+    options = [*_configure(language), *arguments]
+    import_module("jupyterhub.singleuser").main(options)
 
 
 def _configure(language: str) -> list[str]:

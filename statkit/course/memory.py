@@ -1,14 +1,13 @@
 """What the last build found, kept so that a change of wording needs no kernel."""
 
-import hashlib
 import json
 import sys
-from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
 from statkit.course.execute import Outcome, Step
 from statkit.course.source import lesson_paths
+from statkit.course.version import digest, digest_of_files
 
 LIBRARY = Path(__file__).parents[1]
 
@@ -19,13 +18,11 @@ class Memory:
     def __init__(self, lectures: Path, afresh: bool) -> None:
         self._lectures, self._afresh = lectures, afresh
         packages = {path.name for folder in sys.path for path in Path(folder).glob("*.dist-info")}
-        self._setting = _digest(sys.version, sorted(packages), _files(LIBRARY.rglob("*")))
+        self._setting = (sys.version, sorted(packages), digest_of_files(LIBRARY.rglob("*")))
         names = [path.parent.name for path in lesson_paths(lectures)]
-        shared = (self._setting, names, _files(lectures.glob("*.toml")))
+        self._shared = (self._setting, names, digest_of_files(lectures.glob("*.toml")))
         # Taken now, so that a file saved during the build does not count as built.
-        self._sources = {
-            name: _digest(shared, _files((lectures / name).glob("*"))) for name in names
-        }
+        self._sources = {name: digest_of_files((lectures / name).glob("*")) for name in names}
 
     def is_current(self, notebook: Path) -> bool:
         """Whether the notebook is what its present sources were built into."""
@@ -39,7 +36,7 @@ class Memory:
 
     def run(self, notebook: Path, steps: list[Step]) -> list[Outcome]:
         """Recall what these steps gave, or else run them."""
-        key = _digest(self._setting, steps)
+        key = digest(repr((self._setting, steps)))
         if not self._afresh:
             with suppress(OSError, ValueError, KeyError):  # absent, cut short, or of another run
                 runs = json.loads(self._path(notebook, "run").read_bytes())
@@ -52,7 +49,7 @@ class Memory:
         return outcomes
 
     def _mark(self, notebook: Path, text: str) -> str:
-        return _digest(self._sources[notebook.stem], text)
+        return digest(repr((self._shared, self._sources[notebook.stem], text)))
 
     def _path(self, notebook: Path, kind: str) -> Path:
         return self._lectures / notebook.stem / "__pycache__" / f"{notebook.parent.name}.{kind}"
@@ -62,12 +59,3 @@ class Memory:
         with suppress(OSError):  # a read-only clone can still be checked
             path.parent.mkdir(exist_ok=True)
             path.write_text(text, encoding="utf-8")
-
-
-def _files(paths: Iterable[Path]) -> list[tuple[str, str]]:
-    files = sorted(path for path in paths if path.parent.name != "__pycache__" and path.is_file())
-    return [(path.name, hashlib.sha256(path.read_bytes()).hexdigest()) for path in files]
-
-
-def _digest(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode()).hexdigest()

@@ -1,6 +1,5 @@
 """The parts of a section's Markdown: formulas, numbers to fill in, claims and R code."""
 
-import hashlib
 import re
 from collections.abc import Callable
 
@@ -19,11 +18,6 @@ _NOT_WORDS = re.compile(rf"({_CODE}|{_MATHS}|\{{\{{ \S.*? \}}\}}|</?\w[^>\n]*>|\
 def to_translate(text: str) -> str:
     """Leave out what is written once for all languages: R code and claims."""
     return re.sub(r"\n{3,}", "\n\n", CLAIM.sub("", R_BLOCK.sub("", text))).strip()
-
-
-def digest(text: str) -> str:
-    """A fingerprint of the English, which moving a line break does not change."""
-    return hashlib.sha256(" ".join(to_translate(text).split()).encode()).hexdigest()[:8]
 
 
 def formulas(text: str) -> set[str]:

@@ -14,6 +14,7 @@ from statkit.course.comments import student_comments, with_comments
 from statkit.course.glossary import Glosser, Term
 from statkit.course.source import MARK, Section, Source, read_text, read_translation
 from statkit.course.speaking import speaking
+from statkit.course.version import digest
 
 SET_LANGUAGE = re.compile(r"""\bset_language\(["']en["']\)""")
 
@@ -56,8 +57,8 @@ def stamp(source: Source, language: str, keys: list[str]) -> list[str]:
             raise StatkitError(
                 _("{path} has no section '{key}'. {hint}", path=path, key=key, hint=hint)
             )
-    digests = {key: prose.digest(english[key]) for key in keys or sections if key in english}
-    changed = [key for key, digest in digests.items() if sections[key].digest != digest]
+    digests = {key: _fingerprint(english[key]) for key in keys or sections if key in english}
+    changed = [key for key in digests if sections[key].digest != digests[key]]
     if changed:
         text = MARK.sub(
             lambda mark: (
@@ -67,6 +68,11 @@ def stamp(source: Source, language: str, keys: list[str]) -> list[str]:
         )
         path.write_text(text, encoding="utf-8", newline="\n")
     return changed
+
+
+def _fingerprint(english: str) -> str:
+    """Moving a line break does not change it."""
+    return digest(" ".join(prose.to_translate(english).split()), 8)
 
 
 def _section(cell: NotebookNode, translated: Section | None, glosser: Glosser) -> str:
@@ -115,7 +121,7 @@ def _problems(
         if key not in sections or not sections[key].text:
             yield key, _("This section is missing. Translate it under <!-- {key} -->.", key=key)
             continue
-        if sections[key].digest != prose.digest(original):
+        if sections[key].digest != _fingerprint(original):
             folder = source.name if _is_lesson(source) else source.path.parent
             command = f"statkit stamp {folder} {key} --lang {language}"
             yield (

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import zipfile
 from pathlib import Path
+from unittest.mock import Mock
 
 import nbformat
 import pytest
@@ -14,7 +15,7 @@ from statkit.course import lab
 from statkit.course.cli import main
 from statkit.course.updating import folder as folders
 from statkit.course.updating.folder import RECORD, last_worked_on, update_folder
-from statkit.course.version import version_of
+from statkit.course.version import version
 from tests.course.small_course import ROOT
 from tests.course.worked import RELEASED, cell, edit, notebook, released, texts
 
@@ -88,6 +89,21 @@ def test_an_untouched_lesson_is_replaced_and_a_worked_one_backed_up_and_merged(s
     assert "# Lektion 2" in shown and "x = 2" in shown and "(../backups/sv/01-" in shown
     assert student.backups() == {before}
     assert len(list(student.lesson.parent.iterdir())) == 3  # with the course page
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such modes")
+def test_a_private_lesson_and_its_backup_stay_private(student):
+    student.update()
+    student.write("x = 2")
+    student.lesson.chmod(0o600)
+    student.update(" 2")
+    files = [student.lesson, *student.home.glob("backups/*/*")]
+    assert [path.stat().st_mode & 0o777 for path in files] == [0o600, 0o600]
+
+
+def test_a_record_that_cannot_be_written_stops_nothing(student):
+    (student.home / RECORD).mkdir(parents=True)
+    assert student.update() == "# Lektion\nx = 1"
 
 
 def test_a_deleted_lesson_comes_back(student):
@@ -193,24 +209,12 @@ def test_the_hub_opens_the_course_page_in_the_language_last_worked_in(student, m
     student.has_released_folder()
     monkeypatch.setattr(lab, "DEFAULT_FOLDER", student.home)
     monkeypatch.setattr(os, "environ", {"JUPYTER_CONFIG_PATH": "teacher", **os.environ})
-    monkeypatch.setattr(lab, "_serve", lambda program, options: started.extend([program, *options]))
+    monkeypatch.setitem(sys.modules, "jupyterhub.singleuser", server := Mock())
     write(student.home / RECORD, {"language": "en"})
-    started = []
     lab.launch_on_hub(["--own"])
-    assert started[0] == "jupyterhub.singleuser" and started[-1] == "--own"
+    assert server.main.call_args.args[0][-1] == "--own"
     assert os.environ["JUPYTERHUB_DEFAULT_URL"].endswith("/sv/course.ipynb")
     assert os.environ["JUPYTER_CONFIG_PATH"].split(os.pathsep)[1] == str(lab.JUPYTER / "sv")
-
-
-@pytest.mark.skipif(os.name == "nt", reason="the stand-in for Node.js is a shell script")
-def test_jupyter_starts_without_node_and_with_garbage_collection(tmp_path):
-    (tmp_path / "node").write_text(f"#!/bin/sh\n: >{tmp_path}/started\n")
-    (tmp_path / "node").chmod(0o755)
-    (tmp_path / "server.py").write_text("import gc\nmain = lambda o: print(o, gc.isenabled())")
-    script = "from statkit.course import lab; lab._serve('server', ['--own'])"
-    environment = os.environ | {"PATH": str(tmp_path), "PYTHONPATH": str(ROOT)}
-    assert python("-c", script, cwd=tmp_path, env=environment).stdout == "['--own'] True\n"
-    assert not (tmp_path / "started").exists()
 
 
 def test_the_language_is_remembered(tmp_path, capsys):
@@ -249,9 +253,9 @@ def test_a_wheel_holds_the_course_and_needs_no_teacher_tools(tmp_path):
 
 def test_a_new_lesson_makes_a_new_version_so_that_pip_upgrades(tmp_path):
     (tmp_path / "notebooks/en").mkdir(parents=True)
-    before = version_of(tmp_path)
+    before = version(tmp_path)
     (tmp_path / "notebooks/en/13-new.ipynb").write_text("{}")
-    assert before != version_of(tmp_path) == version_of(tmp_path)
+    assert before != version(tmp_path) == version(tmp_path)
 
 
 def test_the_extension_is_renamed_when_it_changes_since_browsers_keep_it_for_a_year():

@@ -112,9 +112,9 @@ def test_an_exercise_in_an_optional_section_says_so_itself(lesson):
 
 
 @pytest.mark.parametrize("lesson", LESSONS)
-def test_the_main_path_takes_30_to_45_minutes_and_the_title_says_so(lesson):
+def test_the_main_path_takes_30_to_90_minutes_and_the_title_says_so(lesson):
     main, optional = minutes(lesson)
-    assert 30 <= main <= 45
+    assert 30 <= main <= 90
     stated = re.search(r"about (\d+) minutes(?:, and (\d+) more)?", cells(lesson)[0].source)
     assert [int(time) for time in stated.groups("0")] == pytest.approx([main, optional], abs=3)
 

@@ -9,8 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from statkit.course.updating.merge import merge
-from statkit.course.updating.stamps import cell_digest, is_worked, saved_in, stamp, text_of
+from statkit.course.updating.stamps import cell_digest, is_worked, protect, saved_in, stamp, text_of
 from statkit.course.updating.work import is_solved
+from tests.course.small_course import ROOT
 from tests.course.worked import RELEASED, cell, edit, notebook, released, run_in_order, solve, texts
 
 NAME = "en/01-lesson.ipynb"
@@ -88,12 +89,12 @@ def test_an_edit_follows_a_cell_whose_id_has_changed():
     assert by_id(merge(mine, version(renamed)))["power"]["source"] == "square = side * side"
 
 
-def test_moving_and_removing_cells_are_edits_too():
+def test_a_moved_cell_stays_where_it_is_and_a_removed_one_comes_back():
     mine = version()
     title, _setup, _step, square, answer, end = mine["cells"]
     mine["cells"] = [title, end, square, answer]
     merged = merge(mine, version(title="# Lesson 1"))
-    assert list(by_id(merged)) == ["title", "updated", "setup", "end", "square", "answer"]
+    assert list(by_id(merged)) == ["title", "updated", "setup", "step", "end", "square", "answer"]
 
 
 def test_an_editor_that_drops_the_ids_doubles_nothing():
@@ -111,6 +112,46 @@ def test_a_guess_survives(change):
     by_id(mine)["square"]["metadata"]["statkit"] = {"saved": {"slope": 0}}
     assert is_worked(mine)
     assert {"slope": 0} in map(saved_in, merge(mine, version(**change))["cells"])
+
+
+def test_a_workbench_that_vs_code_kept_with_the_output_survives_a_change_of_its_cell():
+    mine, saved = version(), {"workbench": {"question": "Why?"}}
+    output = {"output_type": "display_data", "data": {}, "metadata": {"statkit": {"saved": saved}}}
+    by_id(mine)["square"]["outputs"] = [output]
+    assert is_worked(mine)
+    assert saved_in(by_id(merge(mine, version(square="bench()")))["square"]) == saved
+
+
+@pytest.mark.parametrize("slip", ["cut", "emptied"])
+def test_a_lost_cell_comes_back_without_a_new_version_and_the_answers_stay(slip):
+    mine = solve(version(), "answer", "square")
+    if slip == "cut":
+        del mine["cells"][1]
+    else:
+        edit(mine, "setup", " \n")
+    merged = merge(mine, version())
+    assert run_in_order(merged)["area"] == 9 and is_solved(by_id(merged)["answer"])
+    assert merge(merged, version()) is merged
+
+
+def test_an_answer_from_before_cells_were_protected_is_protected_and_an_own_cell_is_free():
+    mine = solve(version(), "answer", "9")
+    mine["cells"].append(protect(cell("own", "# A copy of a locked cell")))
+    merged = by_id(merge(mine, version(end="## End")))
+    assert merged["answer"]["metadata"] == {"deletable": False, "tags": ["raises-exception"]}
+    assert merged["own"]["metadata"] == {"deletable": True}
+
+
+@pytest.mark.parametrize("name", ["sv/01-dummy-variables.ipynb", "ko/03-training-and-test.ipynb"])
+def test_a_lesson_saved_without_metadata_or_ids_is_merged_once(name):
+    shipped = stamp(json.loads((ROOT / "notebooks" / name).read_bytes()), name)
+    mine = copy.deepcopy(shipped) | {"metadata": {}}
+    for each in mine["cells"]:
+        del each["id"]
+        each.update(metadata={}, source=text_of(each).replace("= ...", "= 7"))
+    merged = merge(mine, shipped)
+    assert [text for text in texts(merged) if "↻" not in text] == texts(mine)
+    assert all(each["metadata"]["deletable"] is False for each in merged["cells"][2:])
 
 
 def test_the_next_update_replaces_the_notice_unless_the_student_wrote_in_it():

@@ -6,10 +6,10 @@ Stopped at any point, the next run finds all the work and goes on.
 
 import contextlib
 import glob
-import hashlib
 import json
 import os
 import re
+import shutil
 import sqlite3
 from datetime import date
 from functools import cache
@@ -21,7 +21,8 @@ from statkit.base.language import LANGUAGES, _, get_language
 from statkit.course.updating import notes
 from statkit.course.updating.merge import merge
 from statkit.course.updating.overview import COURSE_PAGE, course_page, is_lesson
-from statkit.course.updating.stamps import Notebook, is_worked, stamp, stamp_of
+from statkit.course.updating.stamps import Notebook, is_current, is_worked, stamp, stamp_of
+from statkit.course.version import digest
 
 RECORD = ".statkit.json"
 BACKUPS = "backups"
@@ -40,7 +41,8 @@ def update_folder(folder: Path, shipped: Path) -> None:
             written += _Lesson(folder, name, record).update(stamp(notebook, name))
         except OSError as error:
             print(_("{name} is left as it is, until next time: {cause}", name=name, cause=error))
-    _write(folder / RECORD, json.dumps({"language": get_language()}).encode())
+    with contextlib.suppress(OSError):  # it only remembers the language
+        _write(folder / RECORD, json.dumps({"language": get_language()}).encode())
     print(_("The course is in {folder}. New or updated notebooks: {n}.", folder=folder, n=written))
 
 
@@ -111,8 +113,7 @@ class _Lesson:
 
     def _is_current(self, shipped: Notebook) -> bool:
         try:
-            mine = json.loads(self.files[self.path])
-            return stamp_of(mine)["version"] == stamp_of(shipped)["version"]
+            return is_current(json.loads(self.files[self.path]), shipped)
         except _DAMAGED:
             return False
 
@@ -120,8 +121,7 @@ class _Lesson:
         delivered = self.record.get(path.relative_to(self.folder).as_posix())
         try:
             content = self.files[path]
-            same = hashlib.sha256(content).hexdigest() == delivered
-            return same or not is_worked(json.loads(content))
+            return digest(content, 64) == delivered or not is_worked(json.loads(content))
         except _DAMAGED:
             return False
 
@@ -147,9 +147,8 @@ class _Lesson:
 
     def _back_up(self, path: Path) -> str:
         content = self.files[path]
-        mark = hashlib.sha256(content).hexdigest()[:8]
-        name = f"{BACKUPS}/{path.parent.name}/{path.stem}.{date.today()}.{mark}.ipynb"
-        _write(self.folder / name, content)
+        name = f"{BACKUPS}/{path.parent.name}/{path.stem}.{date.today()}.{digest(content, 8)}.ipynb"
+        _write(self.folder / name, content, like=path)
         return name
 
 
@@ -162,13 +161,16 @@ def _mergeable(content: bytes, shipped: Notebook) -> Notebook | None:
     return notebook
 
 
-def _write(path: Path, content: bytes, when: float | None = None) -> None:
-    """Write all or nothing, even if the power fails."""
-    path = path.resolve()
+def _write(path: Path, content: bytes, when: float | None = None, like: Path | None = None) -> None:
+    """Write all or nothing, even if the power fails, with the mode that the file had."""
+    path, like = path.resolve(), like or path
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.{os.getpid()}")
     try:
         with partial.open("wb") as file:
+            if like.exists() and os.name != "nt":  # where a read-only file could not be removed
+                with contextlib.suppress(OSError):  # a memory stick has no modes
+                    shutil.copymode(like, partial)
             file.write(content)
             file.flush()
             os.fsync(file.fileno())

@@ -7,7 +7,7 @@
 | answered        | changed it   | the answer, and the course's cell to read                  |
 | edited          | changed it   | the course's, then the student's to read                   |
 | edited          | removed it   | the student's, with a note                                 |
-| removed         | left it      | nothing, unless it defines a name                          |
+| removed a cell  | anything     | the course's                                               |
 """
 
 import copy
@@ -22,13 +22,15 @@ from statkit.course.updating.stamps import (
     Notebook,
     cell_digest,
     delivered_cells,
-    digest,
     exercise_of,
+    is_current,
+    may_fail,
     saved_in,
     stamp_of,
     text_of,
 )
 from statkit.course.updating.work import Found, is_solved, read_work
+from statkit.course.version import digest
 
 
 def merge(
@@ -38,7 +40,7 @@ def merge(
 
     No argument is changed. The notebook says what happened, and links to `backup` if given.
     """
-    if not others and stamp_of(mine).get("version") == stamp_of(shipped)["version"]:
+    if not others and is_current(mine, shipped):
         return mine
     with speaking(stamp_of(shipped)["name"].partition("/")[0]):
         cells = _Merge(mine, copy.deepcopy(shipped), others).cells(backup)
@@ -55,11 +57,12 @@ class _Merge:
         self.following: dict[str, list[Found]] = defaultdict(list)  # the work after each
         self.own: dict[int, Found] = {}  # the student's cells that will run, by id()
         self.known: set[str] = set()
-        self.base = delivered_cells(mine, "")
         for notebook in [mine, *others]:
             self._sort(read_work(notebook, shipped))
         self.changed = [cell for cell in self.course if cell_digest(cell) not in self.known]
-        if list(self.base) == [cell["id"] for cell in self.course]:
+        if stamp_of(mine) and list(delivered_cells(mine, shipped)) == [
+            cell["id"] for cell in self.course
+        ]:
             self._follow_students_order()
 
     def cells(self, backup: str) -> list[Cell]:
@@ -95,9 +98,6 @@ class _Merge:
     def _resolve(self, new: Cell) -> list[Cell]:
         """What stands in the place of one of the course's cells."""
         versions = self.versions[new["id"]]
-        if not versions:
-            removed = self.base.get(new["id"]) == [cell_digest(new)]
-            return [] if removed and not names.defined_by([new]) else [new]
         edits = sorted((v for v in versions if v.edited), key=lambda v: not is_solved(v.cell))
         if edits and edits[0].delivered[:1] == [cell_digest(new)]:
             cells = [self._keep(edits.pop(0), new["id"])]
@@ -121,12 +121,16 @@ class _Merge:
     def _set_aside(self, found: Found, why: str) -> list[Cell]:
         """Old code would undo the new, so it is only shown. An answer or a guess still runs."""
         cell = found.cell
-        if cell["cell_type"] == "code" and not exercise_of(cell) and saved_in(cell) is None:
+        if cell["cell_type"] == "code" and not exercise_of(cell) and not saved_in(cell):
             return [notes.quoted(why, cell)]
         cell["metadata"].pop("jupyter", None)  # it may be folded away
         return [notes.label(why), self._keep(found, "")]
 
     def _keep(self, found: Found, key: str | None = None) -> Cell:
+        """It stays theirs to edit, and to remove unless it takes the place of the course's."""
+        metadata = found.cell["metadata"]
+        metadata.pop("editable", None)
+        metadata["deletable"] = not key
         if key is None:
             key = str(found.cell.get("id", ""))
             key = "" if any(key == cell["id"] for cell in self.course) else key
@@ -136,15 +140,13 @@ class _Merge:
 
     def _protect_students_code(self, cells: list[Cell]) -> list[Cell]:
         """Give it what the lesson no longer defines, and let no error in it stop the rest."""
-        code_changed = any(cell["cell_type"] == "code" for cell in self.changed)
         result: list[Cell] = []
         for cell in cells:
             if (found := self.own.get(id(cell))) and cell["cell_type"] == "code":
                 wanted, known = names.needed_by([cell]), names.defined_by(result)
                 if code := names.definitions_of(wanted, found.above, known):
-                    result.append(_may_fail(notes.earlier_definitions(code)))
-                if code_changed:
-                    _may_fail(cell)
+                    result.append(notes.earlier_definitions(code))
+                may_fail(cell)
             result.append(cell)
         return result
 
@@ -162,7 +164,7 @@ class _Merge:
             elif cell["id"] in course and cell["cell_type"] == "code":
                 wanted = taken & names.needed_by(c for c in cells[place:] if id(c) not in self.own)
                 if code := names.definitions_of(wanted, above, names.defined_by(result) - taken):
-                    result.append(_may_fail(notes.lessons_definitions(code)))
+                    result.append(notes.lessons_definitions(code))
                 above.append(cell)
                 taken = set()
             result.append(cell)
@@ -178,18 +180,12 @@ def _answers(mine: Cell, new: Cell) -> bool:
 def _refreshed(new: Cell, versions: list[Found]) -> Cell:
     """The course's cell, with the student's guess, and their results if the code is the same."""
     for found in reversed(versions):
-        if (saved := saved_in(found.cell)) is not None:
+        if saved := saved_in(found.cell):
             new["metadata"].setdefault("statkit", {})["saved"] = saved
         same = cell_digest(found.cell) == cell_digest(new) and "outputs" in found.cell
         if same and (found.ran or found.is_work):
             new |= {key: found.cell.get(key) for key in ("outputs", "execution_count")}
     return new
-
-
-def _may_fail(cell: Cell) -> Cell:
-    tags = [*cell["metadata"].get("tags", []), "raises-exception"]
-    cell["metadata"]["tags"] = list(dict.fromkeys(tags))
-    return cell
 
 
 def _make_ids_unique(cells: list[Cell]) -> None:

@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from statkit.base.language import _
 from statkit.course.speaking import speaking
-from statkit.course.updating.stamps import Cell, cell_digest, text_of
+from statkit.course.updating.stamps import Cell, cell_digest, may_fail, text_of
 
 _MOST_SECTIONS = 6
 
@@ -77,7 +77,7 @@ def quoted(why: str, cell: Cell) -> Cell:
 
 def _code(why: str, code: str) -> Cell:
     cell = {"cell_type": "code", "id": "", "metadata": {}, "source": f"# {why}\n{code}"}
-    return _passing(cell | {"execution_count": None, "outputs": []})
+    return _passing(may_fail(cell | {"execution_count": None, "outputs": []}))
 
 
 def _passing(cell: Cell) -> Cell:

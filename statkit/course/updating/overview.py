@@ -7,7 +7,7 @@ import re
 
 from statkit.base.language import LANGUAGES, _
 from statkit.course.speaking import speaking
-from statkit.course.updating.stamps import Notebook, text_of
+from statkit.course.updating.stamps import Notebook, protect, text_of
 
 COURSE_PAGE = "course.ipynb"
 
@@ -36,9 +36,9 @@ def course_page(notebooks: dict[str, Notebook], language: str) -> Notebook:
             *(f"| [{title}]({name}) | |" for name, title in titles.items()),
         ]
         page = {"lessons": list(titles), "latest": _("continue here")}
-    cell = {"cell_type": "markdown", "id": "lessons", "metadata": {"editable": False}}
+    cell = {"cell_type": "markdown", "id": "lessons", "metadata": {}}
     return {
-        "cells": [cell | {"source": "\n".join(lines)}],
+        "cells": [protect(cell | {"source": "\n".join(lines)})],
         "metadata": {
             "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
             "language_info": {"name": "python"},  # or else JupyterLab adds these, as a change

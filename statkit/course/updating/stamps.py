@@ -1,18 +1,36 @@
 """What a delivered notebook remembers of how it was delivered.
 
 The stamp, `metadata.statkit.delivered`, holds a digest of each cell. So the notebook alone tells
-which cells the student has changed, wherever it is moved. Version 0.1.0 stamped nothing, and
-`unstamped.json` has its digests; that file never changes.
+which cells the student has changed, wherever it is moved. The first release stamped nothing, and some
+editors drop the stamp. So `released/` has the digests of each format's lessons, and never changes.
 """
 
-import hashlib
 import json
 import re
 from functools import cache
 from pathlib import Path
 
+from statkit.course.version import digest
+
 Cell = dict
 Notebook = dict
+
+
+def protect(cell: Cell) -> Cell:
+    """In Jupyter a course cell cannot be removed, and only code that is shown can be edited."""
+    metadata = cell["metadata"]
+    metadata["deletable"] = False
+    if cell["cell_type"] == "code" and "hide-input" not in metadata.get("tags", []):
+        return may_fail(cell)
+    metadata["editable"] = False
+    return cell
+
+
+def may_fail(cell: Cell) -> Cell:
+    """Let Run All go on past an error in this cell."""
+    tags = [*cell["metadata"].get("tags", []), "raises-exception"]
+    cell["metadata"]["tags"] = list(dict.fromkeys(tags))
+    return cell
 
 
 def stamp(shipped: Notebook, name: str) -> Notebook:
@@ -23,6 +41,8 @@ def stamp(shipped: Notebook, name: str) -> Notebook:
         "name": name,
         "version": digest(json.dumps(cells, sort_keys=True)),
         "cells": [f"{cell['id']} {cell_digest(cell)}" for cell in cells],
+        # The extension puts a cell's code back if the student empties it.
+        "code": {cell["id"]: text_of(cell) for cell in cells if cell["cell_type"] == "code"},
         "exercises": list(dict.fromkeys(filter(None, map(exercise_of, cells)))),
     }
     ours = shipped["metadata"].get("statkit", {}) | {"delivered": delivered}
@@ -33,18 +53,29 @@ def stamp_of(notebook: Notebook) -> dict:
     return notebook.get("metadata", {}).get("statkit", {}).get("delivered", {})
 
 
-def delivered_cells(notebook: Notebook, name: str) -> dict[str, list[str]]:
+def delivered_cells(notebook: Notebook, shipped: Notebook) -> dict[str, list[str]]:
     """For each cell's id, the digests that it may have been delivered with, the newest first."""
     if stamped := stamp_of(notebook):
         return {key: [found] for key, found in map(str.split, stamped["cells"])}
-    return {key: found.split() for key, found in _unstamped().get(name, {}).items()}
+    versions = [release.get(stamp_of(shipped)["name"], {}) for release in _releases()]
+    versions.append(dict(map(str.split, stamp_of(shipped)["cells"])))
+    present = set(map(cell_digest, notebook["cells"]))
+    likeliest = max(versions, key=lambda cells: len(present & {*" ".join(cells.values()).split()}))
+    return {key: found.split() for key, found in likeliest.items()}
+
+
+def is_current(notebook: Notebook, shipped: Notebook) -> bool:
+    """Whether it is of the shipped version, and none of the course's cells is gone or emptied."""
+    present = {cell.get("id") for cell in notebook["cells"] if text_of(cell).strip()}
+    whole = present >= {cell["id"] for cell in shipped["cells"]}
+    return whole and stamp_of(notebook).get("version") == stamp_of(shipped)["version"]
 
 
 def is_worked(notebook: Notebook) -> bool:
     """Whether anything has been run, guessed, written, moved or removed since the delivery."""
     cells = notebook["cells"]
     now = [f"{cell.get('id')} {cell_digest(cell)}" for cell in cells]
-    used = any(cell.get("execution_count") or saved_in(cell) is not None for cell in cells)
+    used = any(cell.get("execution_count") or saved_in(cell) for cell in cells)
     return used or now != stamp_of(notebook).get("cells")
 
 
@@ -52,9 +83,11 @@ def text_of(cell: Cell) -> str:
     return "".join(cell.get("source", ""))
 
 
-def saved_in(cell: Cell) -> object:
-    """The guess that an explorer has recorded in its cell, if any."""
-    return cell.get("metadata", {}).get("statkit", {}).get("saved")
+def saved_in(cell: Cell) -> dict:
+    """The guesses and workbench of a cell. VS Code and Colab keep them with its outputs."""
+    holders = [cell, *cell.get("outputs", [])]
+    states = [each.get("metadata", {}).get("statkit", {}).get("saved", {}) for each in holders]
+    return {name: state for each in states for name, state in each.items() if state is not None}
 
 
 def exercise_of(cell: Cell) -> str:
@@ -69,10 +102,6 @@ def cell_digest(cell: Cell) -> str:
     return digest("\n".join([cell["cell_type"], *lines]))
 
 
-def digest(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()[:12]
-
-
 @cache
-def _unstamped() -> dict[str, dict[str, str]]:
-    return json.loads(Path(__file__).with_name("unstamped.json").read_bytes())
+def _releases() -> list[dict[str, dict[str, str]]]:
+    return [json.loads(p.read_bytes()) for p in sorted(Path(__file__).parent.glob("released/*"))]

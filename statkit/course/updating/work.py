@@ -32,18 +32,18 @@ class Found:
 
     @property
     def is_work(self) -> bool:
-        return self.edited or saved_in(self.cell) is not None or is_solved(self.cell)
+        return self.edited or bool(saved_in(self.cell)) or is_solved(self.cell)
 
 
 def read_work(mine: Notebook, shipped: Notebook) -> list[Found]:
-    base = delivered_cells(mine, stamp_of(shipped)["name"])
+    base = delivered_cells(mine, shipped)
     new = {cell["id"]: cell_digest(cell) for cell in shipped["cells"]}
     successors = _successors(base, new)
     answers = {exercise_of(cell): cell["id"] for cell in shipped["cells"] if exercise_of(cell)}
     cells = [_tidy(cell) for cell in mine["cells"]]
     # Some editors drop or renew the ids. An untouched cell is then known by its text.
     present = {cell.get("id") for cell in cells}
-    lost = {found: key for key, found in new.items() if key not in present and key not in base}
+    lost = {found: key for key, found in new.items() if key not in present}
     lost |= {found: key for key in base if key not in present for found in base[key]}
     found = []
     for place, cell in enumerate(cells):
@@ -56,7 +56,8 @@ def read_work(mine: Notebook, shipped: Notebook) -> list[Found]:
         if (answer := answers.get(exercise_of(cell))) and (key in base or answer not in present):
             key, successor = key if key in base else answer, answer
         delivered = base.get(key, [])
-        edited = now not in delivered and now != new.get(successor or "")
+        emptied = bool(delivered or successor) and not cell["source"].strip()
+        edited = not emptied and now not in [*delivered, new.get(successor or "")]
         ran = bool(stamp_of(mine) and cell.get("execution_count"))
         below = [c for c in cells[place + 1 :] if c.get("id") in base or _is_passing_note(c)]
         found.append(Found(cell, delivered, successor, edited, ran, cells[:place], below))
