@@ -111,7 +111,7 @@ def test_each_notebook_links_to_its_neighbours_and_its_translations(lesson):
         ("sv.md", "# en av tre", "# en\n# av tre", "one line that begins with #"),
         ("sv.md", "# en av tre", "en av tre", "one line that begins with #"),
         ("lesson.py", "%% share [markdown]", '%% share [markdown] tags=["conclusion"]', "guess"),
-        ("lesson.py", "slides=", 'source="statkit.course.prose.digets" slides=', "'digest'"),
+        ("lesson.py", "slides=", 'source="statkit.course.prose.fil" slides=', "'fill'"),
         ("lesson.py", "slides=", 'source="statkit.corse.prose" slides=', "statkit.corse"),
         ("sv.md", "{1}", "{2}", "lacks these formulas"),
         ("sv.md", "{{ share:.2f }}", "0.33", "lacks .*share:.2f"),

@@ -1,8 +1,8 @@
 """What a delivered notebook remembers of how it was delivered.
 
 The stamp, `metadata.statkit.delivered`, holds a digest of each cell. So the notebook alone tells
-which cells the student has changed, wherever it is moved. The first release stamped nothing, and some
-editors drop the stamp. So `released/` has the digests of each format's lessons, and never changes.
+which cells the student has changed, wherever it is moved. The first release stamped nothing, and
+some editors drop the stamp. So `released/` has the digests of each format; its files never change.
 """
 
 import json
