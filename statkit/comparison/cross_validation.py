@@ -109,7 +109,7 @@ def in_folds(
     if folds is None:
         return fits, assign_folds(fits[0].n, k, shuffle, seed), None
     for name, given, usual in ("k", k, 10), ("shuffle", shuffle, True), ("seed", seed, 0):
-        if not np.array_equal(given, usual):
+        if str(given) != str(usual):
             raise refuse_unused(name, _("Leave out {option}.", option="folds="))
     if isinstance(folds, str):
         folds = (fits[0].data if data is None else as_frame(data)).get(folds)

@@ -120,6 +120,8 @@ class Fit(GoodnessOfFit, Influence, Prediction):
         xlabel: str | Sequence[str] | None = None,
         ylabel: str | Sequence[str] | None = None,
         alt: str = "",
+        figsize: tuple[float, float] | None = None,
+        sharey: bool = False,
     ) -> "Figure":
         """Draw the fit, and return the figure.
 
@@ -133,6 +135,7 @@ class Fit(GoodnessOfFit, Influence, Prediction):
         - `band` is "confidence", "prediction" or False. `points=False` leaves out the data.
         - `scale="original"` draws a model of log(y), sqrt(y) or 1/y in y's own unit.
         - `title`, `xlabel` and `ylabel` replace the words; a list gives one for each panel.
+        - `figsize` is in inches, and `sharey=True` gives the panels one y axis.
         - `ax` is where to draw: one axes for each panel. A 3D one takes a surface, a flat one its
           contours. A second fit on the same axes gets the next colour, and `label` a legend entry.
 
@@ -142,12 +145,13 @@ class Fit(GoodnessOfFit, Influence, Prediction):
         ['age', 'education']
         """
         # matplotlib loads only when it is used
-        from statkit.plots.fits import plot_views
+        from statkit.plots.layout import Layout
+        from statkit.plots.panels import Look, plot_views
         from statkit.plots.views import Views
-        from statkit.plots.words import Words
 
+        layout = Layout(title, xlabel, ylabel, alt, figsize, sharey)
         views = Views(self, band, level, scale).choose(terms, x, by, residuals, ax)
-        return plot_views(views, ax, color, label, points, Words(title, xlabel, ylabel, alt))
+        return plot_views(views, ax, Look(color, label, points), layout)
 
     def plot_residuals(
         self,
@@ -158,23 +162,26 @@ class Fit(GoodnessOfFit, Influence, Prediction):
         xlabel: str | Sequence[str] | None = None,
         ylabel: str | Sequence[str] | None = None,
         alt: str = "",
+        figsize: tuple[float, float] | None = None,
+        sharey: bool = False,
     ) -> "Figure":
         """Look for a missed bend, non-normal errors, uneven spread and rows that sway the fit.
 
         `which` picks panels from "fitted", "qq", "scale", "cook", "leverage" (or R's 1 to 5),
         "order" and "histogram", or is "all". The default is R's four. `x` draws the residuals
         against a predictor, or against any Series with the data's row labels. A glm shows its
-        deviance residuals.
+        deviance residuals. For 0/1 data, binned residuals take the place of "qq". `sharey=True`
+        gives one y axis to the panels that show the same quantity.
 
         >>> import statkit as sk
         >>> fit = sk.lm("litermil ~ viktton", sk.load_dataset("cars"))
         >>> [panel.get_xlabel() for panel in fit.plot_residuals(which="order", x="viktton").axes]
         ['Order of the rows', 'viktton']
         """
+        from statkit.plots.layout import Layout
         from statkit.plots.residuals import plot_residuals
-        from statkit.plots.words import Words
 
-        return plot_residuals(self, which, x, Words(title, xlabel, ylabel, alt))
+        return plot_residuals(self, which, x, Layout(title, xlabel, ylabel, alt, figsize, sharey))
 
     def __repr__(self) -> str:
         return repr(summarise(self, self._details(full=False), full=False))

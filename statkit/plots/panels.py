@@ -1,21 +1,25 @@
-"""Draw one view of a fit: a curve, a curve for each group, levels, contours or a surface."""
+"""Draw the views of a fit: a curve, a curve for each group, levels, contours or a surface."""
 
-import itertools
 from dataclasses import dataclass, replace
 from typing import Any
 
+import matplotlib as mpl
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
+from matplotlib.text import Text
 
+from statkit.base.arguments import check_text, one_or_more, refuse_unused
+from statkit.base.errors import StatkitError
+from statkit.base.language import _
 from statkit.base.types import Array, Floats
-from statkit.plots.style import BLACK, GREY, PALETTE, CourseFigure, scatter, thinned
+from statkit.plots import style
+from statkit.plots.layout import MOST_TICKS, Layout, jitter, name_axes, name_levels, room, wrapped
 from statkit.plots.views import Axis, View
-from statkit.plots.words import name_axes, room, wrapped
 
+MOST_PANELS = 24
+MOST_BANDS = 7
 SURFACE_POINTS = 40
-MOST_TICKS = 30
 RUG_CELLS = 500
 # Groups differ in more than colour, for readers who cannot see it.
 DASHES, MARKERS = ("-", "--", "-.", ":"), ("o", "^", "s", "D")
@@ -23,31 +27,64 @@ DASHES, MARKERS = ("-", "--", "-.", ":"), ("o", "^", "s", "D")
 
 @dataclass(frozen=True)
 class Look:
-    color: str
+    color: Any
     label: str | None
     points: bool
     dash: str = "-"
     marker: str = "o"
 
 
-def new_panels(projections: list[str | None], row_height: float) -> list[Any]:
-    """Make a figure with a panel for each projection, which is "3d" or None."""
-    import matplotlib.pyplot as plt  # explorers do without it
+def plot_views(views: list[View], ax: Any, look: Look, layout: Layout) -> Any:
+    """Draw each view in a panel of its own, and return their figure."""
+    check_text(label=look.label)
+    if look.color is not None and not mpl.colors.is_color_like(look.color):
+        raise StatkitError(_('color must be a colour, such as "red" or "#0072B2".'))
+    if look.color is not None and all(len(view.axes) == 2 for view in views):
+        raise refuse_unused("color", _("The colours tell groups or heights apart."))
+    if not look.points and any(view.has_residuals for view in views):
+        raise refuse_unused("residuals", _("Leave out {option}.", option="points=False"))
+    if ax is not None and (layout.sharey or layout.figsize is not None):
+        raise refuse_unused("sharey" if layout.sharey else "figsize", _("Give it to plt.subplots."))
+    with style.course_style():
+        slots = _new_panels(views, layout) if ax is None else _given_panels(views, one_or_more(ax))
+        for view, panel in slots:
+            earlier = sum(line.get_gid() == "fit" for line in panel.lines)
+            panel.statkit_scale = view.scale
+            panel.statkit_x = view.axes[0].transformed
+            color = look.color or style.colour(earlier)
+            _draw(panel, view, replace(look, color=color, points=look.points and not earlier))
+        layout.share([panel for view, panel in slots if not view.is_surface])
+        return layout.write_on([panel for _view, panel in slots])
 
-    count = len(projections)
-    columns = 2 if count == 4 or "3d" in projections else min(count, 3)
-    rows = -(-count // columns)
-    size = (7.0, 4.0) if count == 1 else (6.0 + columns, 3.5 if rows == 1 else row_height * rows)
-    made = plt.figure(figsize=size, FigureClass=CourseFigure)
-    grid = made.add_gridspec(rows, columns)
-    return [made.add_subplot(grid[i], projection=kind) for i, kind in enumerate(projections)]
+
+def _new_panels(views: list[View], layout: Layout) -> list[tuple[View, Any]]:
+    if len(views) > MOST_PANELS:
+        message = _("A picture has at most {n} panels. Choose some with terms=.", n=MOST_PANELS)
+        raise StatkitError(message)
+    slots = [(view, kind) for view in views for kind in ["3d"] * view.is_surface + [None]]
+    panels = layout.new_panels([kind for _view, kind in slots], row_height=3.1)
+    return [(view, panel) for (view, _kind), panel in zip(slots, panels, strict=True)]
 
 
-def draw(ax: Axes, view: View, look: Look) -> None:
+def _given_panels(views: list[View], panels: list[Any]) -> list[tuple[View, Any]]:
+    if len(panels) != len(views) or not all(isinstance(panel, Axes) for panel in panels):
+        message = _("ax needs axes for {n} panels. Or choose with terms= or x=.", n=len(views))
+        raise StatkitError(message)
+    for view, panel in zip(views, panels, strict=True):
+        column, earlier = vars(panel).get("statkit_scale", view.scale)
+        if column and column == view.scale[0] and earlier != view.scale[1]:
+            message = _('ax shows another scale, {y}. Give both scale="original".', y=earlier)
+            raise StatkitError(message)
+        for text in panel.findobj(Text):  # the user's own font may lack Hangul
+            text.set_fontfamily(list(dict.fromkeys([*text.get_fontfamily(), *style.FONTS])))
+    return list(zip(views, panels, strict=True))
+
+
+def _draw(ax: Axes, view: View, look: Look) -> None:
     if view.is_surface:
         (_surface if ax.name == "3d" else _contours)(ax, view, look)
         return
-    x, *by = view.axes or [_one_level(view)]
+    x, *by = view.axes
     name_axes(ax, x=x.label)
     if x.is_discrete:
         name_levels(ax, x.levels)
@@ -56,20 +93,15 @@ def draw(ax: Axes, view: View, look: Look) -> None:
     else:
         _estimate(ax, view.at({x.name: x.values}), x, look)
         if look.points:
-            _observations(ax, view, _places(x), slice(None), replace(look, color=GREY))
+            _observations(ax, view, _places(x), slice(None), replace(look, color=style.GREY))
     if view.is_probability:
         _zoom_on_probabilities(ax)
     is_tilted = x.is_discrete and ax.get_xticklabels()[0].get_rotation()  # and takes height
     ax.set_ylabel(wrapped(view.label, room(ax)[1] * (0.7 if is_tilted else 1)))
-    if look.label or 0 < sum(len(axis.values) for axis in by) <= 2 * len(PALETTE):
+    if look.label or 0 < sum(len(axis.values) for axis in by) <= 2 * MOST_BANDS:
         # The search for the best corner is slow among many points.
         title = wrapped(by[0].name, room(ax)[0] / 2) if by else None
         ax.legend(title=title, loc="best" if len(x.column) < 5000 else "upper right")
-
-
-def _one_level(view: View) -> Axis:
-    assert view.points is not None
-    return Axis(pd.Series("", view.points.index, name=""), np.array([""]), True)
 
 
 def _groups(ax: Axes, view: View, x: Axis, by: Axis, look: Look) -> None:
@@ -78,12 +110,11 @@ def _groups(ax: Axes, view: View, x: Axis, by: Axis, look: Look) -> None:
     shifts = np.linspace(-0.3, 0.3, count + 2)[1:-1] * min(1.6, count / 2 + 0.5)
     across = _places(x, shifts[groups], 1 / count)
     members = pd.Series(groups).groupby(groups).indices
-    styles = zip(itertools.cycle(PALETTE), itertools.cycle(DASHES), itertools.cycle(MARKERS))
-    for j, (level, (color, dash, marker)) in enumerate(zip(by.levels, styles, strict=False)):
+    for j, level in enumerate(by.levels):
         label = f"{look.label}: {level}" if look.label else level
-        own = Look(color, label, look.points, dash, marker)
+        own = Look(style.colour(j), label, look.points, DASHES[j % 4], MARKERS[j % 4])
         table = view.at({x.name: x.values, by.name: by.values[j]})
-        _estimate(ax, table if count <= len(PALETTE) else table[["fit"]], x, own, shifts[j])
+        _estimate(ax, table if count <= MOST_BANDS else table[["fit"]], x, own, shifts[j])
         if look.points:
             _observations(ax, view, across, members[j], own)
 
@@ -96,7 +127,7 @@ def _estimate(ax: Axes, table: pd.DataFrame, x: Axis, look: Look, shift: float =
     if x.is_discrete:
         at = np.arange(len(x.values)) + shift
         size = 8 if len(at) <= MOST_TICKS else 2
-        ax.plot(at, table["fit"], look.marker, markersize=size, markeredgecolor=BLACK, **line)
+        ax.plot(at, table["fit"], look.marker, ms=size, markeredgecolor=style.ink(), **line)
         if "lower" in table:
             ax.vlines(at, table["lower"], table["upper"], zorder=2, **band)
     else:
@@ -111,21 +142,6 @@ def _places(x: Axis, shift: Any = 0, width: float = 1) -> Floats:
     if x.is_discrete:
         return x.row_levels + shift + width * jitter(len(x.column))
     return x.shown(x.column.to_numpy())
-
-
-def jitter(n: int) -> Floats:
-    return np.random.default_rng(0).uniform(-0.2, 0.2, n)
-
-
-def name_levels(ax: Axes, levels: list[str]) -> None:
-    step = -(-len(levels) // MOST_TICKS)
-    names = [wrapped(level, 1.8) for level in levels[::step]]
-    crowded = (
-        len(names) * max(len(line) for name in names for line in name.split("\n")) > 9 * room(ax)[0]
-    )
-    tilt: Any = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
-    ax.set_xticks(range(0, len(levels), step), names, **tilt)
-    ax.set_xlim(-0.5, len(levels) - 0.5)
 
 
 def _zoom_on_probabilities(ax: Axes) -> None:
@@ -144,14 +160,13 @@ def _observations(ax: Axes, view: View, across: Floats, rows: Any, look: Look) -
         _rug(ax, x[y == 1], 0.985, look.color)
     else:
         share = len(x) / len(across)
-        scatter(ax, x, y, share, color=look.color, marker=look.marker, gid="points")
+        style.scatter(ax, x, y, share, color=look.color, marker=look.marker, gid="points")
 
 
-def _rug(ax: Axes, x: Floats, height: float, color: str) -> None:
+def _rug(ax: Axes, x: Floats, height: float, color: Any) -> None:
     """Mark where the rows lie, once for each stretch of the axis that the eye can tell apart."""
     if len(x) > RUG_CELLS:
-        cells = ((x - x.min()) / (np.ptp(x) or 1) * RUG_CELLS).astype(int)
-        x = x[~pd.Series(cells).duplicated().to_numpy()]
+        x = x[~pd.Index(style.cell_of(x, RUG_CELLS)).duplicated()]
     look: Any = {"color": color, "markersize": 7, "markeredgewidth": 0.6, "gid": "rug"}
     ax.plot(x, np.full(len(x), height), "|", transform=ax.get_xaxis_transform(), **look)
 
@@ -171,7 +186,7 @@ def _among_the_data(x: pd.Series, y: pd.Series, across: Floats, up: Floats) -> A
     from scipy.spatial import ConvexHull  # slow to load, and only surfaces need it
 
     data = np.column_stack([x, y])
-    data = data[thinned(*data.T)]
+    data = data[style.thinned(*data.T)]
     low, width = data.min(axis=0), np.ptp(data, axis=0)
     # Jiggling (QJ) gives even points on one line a hull.
     sides = ConvexHull((data - low) / width, qhull_options="QJ").equations
@@ -187,13 +202,15 @@ def _contours(ax: Axes, view: View, look: Look) -> None:
     ax.figure.colorbar(filled, ax=ax, label=wrapped(view.label, room(ax)[1]))
     if look.points:
         x, y = view.axes
-        scatter(ax, x.column, y.column, color=BLACK, markersize=2, gid="points")
+        style.scatter(ax, x.column, y.column, color=style.BLACK, markersize=2, gid="points")
 
 
 def _surface(ax: Any, view: View, look: Look) -> None:
-    ax.plot_surface(*_heights(ax, view), cmap="viridis", linewidth=0.2, edgecolor="white")
+    ax.plot_surface(
+        *_heights(ax, view), cmap=mpl.rcParams["image.cmap"], linewidth=0.2, edgecolor="white"
+    )
     ax.set_title(wrapped(look.label or view.label, room(ax)[0]))
     ax.view_init(elev=25, azim=-50)
     ax.set_box_aspect(None, zoom=0.88)
     for axis in ax.xaxis, ax.yaxis, ax.zaxis:
-        axis.set_major_locator(MaxNLocator(4))
+        axis.set_major_locator(mpl.ticker.MaxNLocator(4))

@@ -50,7 +50,7 @@ def described(figure: Figure, alt: str) -> dict[str, Any]:
 
 def small_png(figure: Figure) -> bytes:
     drawn = io.BytesIO()
-    figure.savefig(drawn, format="tiff", dpi=SCREEN_DPI)
+    figure.savefig(drawn, format="tiff", dpi="figure")
     return palette_png(Image.open(drawn))
 
 

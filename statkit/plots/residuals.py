@@ -1,14 +1,12 @@
 """Pictures of the residuals: those of R's `plot.lm`, and a few more."""
 
 import contextlib
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.dates import date2num
-from matplotlib.figure import Figure
 from scipy.special import ndtri
 
 from statkit.base.arguments import one_or_more
@@ -18,11 +16,11 @@ from statkit.base.types import Floats, Indices
 from statkit.fitting.fit import Fit
 from statkit.fitting.local import loess
 from statkit.fitting.summary import kind_of_residuals
+from statkit.formulas.columns import at_rows
 from statkit.formulas.factors import level_name
 from statkit.formulas.syntax import without_backticks
-from statkit.plots.panels import jitter, name_levels, new_panels
-from statkit.plots.style import BLACK, GREY, RED, as_typed, course_style, sample, scatter
-from statkit.plots.words import Words, name_axes, room
+from statkit.plots.layout import Layout, jitter, name_axes, name_levels, room
+from statkit.plots.style import GREY, as_typed, colour, course_style, ink, sample, scatter
 
 NAMED_ROWS = 3
 COOK_LEVELS = (0.5, 1)
@@ -30,25 +28,25 @@ PANELS = ("fitted", "qq", "scale", "cook", "leverage", "order", "histogram")  # 
 AS_IN_R = ("fitted", "qq", "scale", "leverage")
 
 
-def plot_residuals(fit: Fit, which: Any, x: Any, words: Words) -> Figure:
+def plot_residuals(fit: Fit, which: Any, x: Any, layout: Layout) -> Any:
     """Draw the panels that `which` names, and one against `x`."""
     names = _chosen(which) if which is not None else AS_IN_R if x is None else ()
+    if fit.observed.isin([0, 1]).all():  # such errors cannot be normal
+        names = tuple("binned" if name == "qq" else name for name in names)
     column = None if x is None else _column(fit, x)
     if fit.is_exact or not fit.sigma > 0:
-        raise StatkitError(
-            _("The fit is exact, so it has no residuals to check. Use a simpler model.")
-        )
+        message = _("The fit is exact, so it has no residuals to check. Use a simpler model.")
+        raise StatkitError(message)
     residuals = _Residuals(fit)
-    drawings: list[Callable[[Axes], None]] = [getattr(residuals, name) for name in names]
-    if column is not None:
-        drawings.append(lambda ax: residuals.against(ax, column))
-
     with course_style():
-        panels = new_panels([None] * len(drawings), row_height=2.45)
-        for draw, ax in zip(drawings, panels, strict=True):
-            draw(ax)
-        words.write_on(panels)
-    return panels[0].figure
+        panels = layout.new_panels([None] * (len(names) + (x is not None)), row_height=2.45)
+        for name, ax in zip(names, panels, strict=False):
+            getattr(residuals, name)(ax)
+        if column is not None:
+            residuals.against(panels[-1], column)
+        for quantity in {ax.get_ylabel() for ax in panels}:
+            layout.share([ax for ax in panels if ax.get_ylabel() == quantity])
+        return layout.write_on(panels)
 
 
 def _chosen(which: Any) -> tuple[str, ...]:
@@ -60,28 +58,32 @@ def _chosen(which: Any) -> tuple[str, ...]:
 
 
 def _column(fit: Fit, x: Any) -> pd.Series:
-    data = fit.data
-    if isinstance(x, pd.Series):
-        if x.index.equals(fit.rows.source_index):
-            return x.iloc[fit.rows.positions]
-        if x.index.is_unique and data.index.isin(x.index).all():
-            return x.loc[data.index]
-    elif isinstance(x, str) and level_name(x) in data:
-        return data[level_name(x)]
-    raise StatkitError(
-        _(
-            "x must be one of the model's columns, {names}, or a column of the same data, as in "
-            'x=data["age"].',
-            names=listed(data),
-        )
-    )
+    if isinstance(x, str) and level_name(x) in fit.rows.columns:
+        return fit.data[level_name(x)]
+    if (column := at_rows(x, fit.rows.source_index, fit.rows.positions)) is not None:
+        return column
+    names = listed(fit.rows.columns)
+    raise StatkitError(_('x must be one of {names}, or a column such as data["age"].', names=names))
+
+
+def binned_residuals(fit: Fit) -> pd.DataFrame:
+    """Gelman and Hill's check of 0/1 data: the mean of y - p in about √n bins of fitted p.
+
+    If the model is true, a bin of m rows lies within ±1.96 √(Σ p(1 - p)) / m, 95 times in 100.
+    """
+    p = fit.fitted
+    w = fit.weights / fit.dispersion if fit.distribution.is_probability else 1.0
+    rows = {"w": w, "p": w * p, "e": w * fit.residuals, "v": w * (p * (1 - p)).clip(0)}
+    bins = (p.round(12).rank(method="min") - 1) * int(fit.n**0.5) // fit.n  # equal p stay together
+    sums = pd.DataFrame(rows).groupby(bins.to_numpy()).sum()
+    return sums.assign(bound=1.96 * sums["v"] ** 0.5).div(sums["w"], axis=0)
 
 
 class _Residuals:
     """One method for each panel."""
 
     def __init__(self, fit: Fit) -> None:
-        self._fit, self._names = fit, fit.rows.index
+        self._fit, self._place = fit, fit.rows.positions + 1.0
         self._e = fit.deviance_residuals.to_numpy()
         self._r = fit.standardized_residuals.to_numpy()
         self._eta = fit.predict(scale="link").to_numpy()
@@ -98,34 +100,47 @@ class _Residuals:
     def qq(self, ax: Axes) -> None:
         ax.set(title=_("Are the errors normal?"), xlabel=_("Normal quantile"))
         name_axes(ax, y=self._standard)
-        _points(ax, _normal_scores(self._r), self._r, self._names, self._outliers)
-        _quartile_line(ax, self._r)
+        ranks = pd.Series(self._r).rank(method="first")
+        offset = 3 / 8 if ranks.count() <= 10 else 1 / 2  # as in R's qqnorm
+        scores = ndtri((ranks.to_numpy() - offset) / (ranks.count() + 1 - 2 * offset))
+        self._points(ax, scores, self._r, self._outliers)
+        lower, upper = np.nanquantile(self._r, [0.25, 0.75])
+        slope = (upper - lower) / (2 * ndtri(0.75))
+        ax.axline((0, (lower + upper) / 2), slope=slope, color=colour(1), linewidth=1.5)
+
+    def binned(self, ax: Axes) -> None:
+        p, e, bound = binned_residuals(self._fit)[["p", "e", "bound"]].to_numpy().T
+        ax.set_title(_("Are 95% within the bounds?"))
+        name_axes(ax, _("Fitted probability"), _("Mean residual in a bin"))
+        ax.axhline(0, color=ink(), linewidth=0.8)
+        ax.plot(p, np.c_[bound, -bound], "_-", color=colour(1), linewidth=1, gid="bound")
+        scatter(ax, p, e, gid="points")
 
     def scale(self, ax: Axes) -> None:
         ax.set_title(_("Is the spread even?"))
         name_axes(ax, self._along, f"√|{self._standard}|")
-        _points(ax, self._eta, abs(self._r) ** 0.5, self._names, self._outliers, trend=True)
+        self._points(ax, self._eta, abs(self._r) ** 0.5, self._outliers, trend=True)
 
     def cook(self, ax: Axes) -> None:
         ax.set(title=_("Does one row sway the fit?"), xlabel=_("Order of the rows"))
         name_axes(ax, y=_("Cook's distance"))
         distances = self._fit.cooks_distance.to_numpy()
-        _points(ax, self._fit.rows.positions + 1.0, distances, self._names, _largest(distances))
+        self._points(ax, self._place, distances, _largest(distances))
 
     def leverage(self, ax: Axes) -> None:
         ax.set(title=_("Does one row sway the fit?"), xlabel=_("Leverage"))
         name_axes(ax, y=self._standard)
         influential = _largest(self._fit.cooks_distance.to_numpy())
-        _points(ax, self._fit.leverages.to_numpy(), self._r, self._names, influential)
+        self._points(ax, self._fit.leverages.to_numpy(), self._r, influential)
         _cook_contours(ax, self._fit.df)
 
     def order(self, ax: Axes) -> None:
-        e, place = self._e - self._e.mean(), self._fit.rows.positions + 1.0
+        e = self._e - self._e.mean()
         lag_one = e[1:] @ e[:-1] / (e @ e)  # as R's acf
         ax.set_title(_("Lag-1 correlation: {r:.2f}", r=lag_one))
         if len(e) <= 500:
-            ax.plot(place, self._e, color=GREY, linewidth=0.6)
-        self._around_zero(ax, place, _("Order of the rows"), trend=False)
+            ax.plot(self._place, self._e, color=GREY, linewidth=0.6)
+        self._around_zero(ax, self._place, _("Order of the rows"), trend=False)
 
     def histogram(self, ax: Axes) -> None:
         ax.set(title=_("Are the errors normal?"), xlabel=self._residual, ylabel=_("Number of rows"))
@@ -133,7 +148,7 @@ class _Residuals:
         edges = ax.hist(self._e, bins, color=GREY, edgecolor="white", gid="bars")[1]
         grid, sd = np.linspace(edges[0], edges[-1], 100), self._e.std()
         density = np.exp(-(((grid - self._e.mean()) / sd) ** 2) / 2) / (sd * np.sqrt(2 * np.pi))
-        ax.plot(grid, len(self._e) * np.diff(edges)[0] * density, color=RED, linewidth=1.5)
+        ax.plot(grid, len(self._e) * np.diff(edges)[0] * density, color=colour(1), linewidth=1.5)
 
     def against(self, ax: Axes, column: pd.Series) -> None:
         ax.set_title(_("Is a pattern left?"))
@@ -151,29 +166,25 @@ class _Residuals:
 
     def _around_zero(self, ax: Axes, x: Floats, name: str, trend: bool = True) -> None:
         name_axes(ax, name, self._residual)
-        ax.axhline(0, color=BLACK, linewidth=0.8)
-        named = self._outliers[np.isfinite(x[self._outliers])]
-        _points(ax, x, self._e, self._names, named, trend)
+        ax.axhline(0, color=ink(), linewidth=0.8)
+        self._points(ax, x, self._e, self._outliers[np.isfinite(x[self._outliers])], trend)
+
+    def _points(self, ax: Axes, x: Floats, y: Floats, named: Indices, trend: bool = False) -> None:
+        scatter(ax, x, y, gid="points")
+        ax.margins(y=0.16)
+        _name_rows(ax, x, y, self._fit.rows.index, named)
+        if trend:
+            rows = sample(len(y))  # every k-th row could be the same hour of each day
+            # There may be too few distinct x for a trend.
+            with contextlib.suppress(StatkitError), held_warnings():
+                curve = loess("y ~ x", {"x": x[rows], "y": y[rows]}, span=2 / 3, degree=1)
+                # It joins the fitted points, since between far-apart x the curve is free to wave.
+                seen, first = np.unique(curve.data["x"], return_index=True)
+                ax.plot(seen, curve.fitted.iloc[first], color=colour(1), lw=1.5, gid="trend")
 
 
 def _largest(values: Floats) -> Indices:
     return pd.Series(values).nlargest(NAMED_ROWS).dropna().index.to_numpy()
-
-
-def _points(
-    ax: Axes, x: Floats, y: Floats, names: pd.Index, named: Indices, trend: bool = False
-) -> None:
-    scatter(ax, x, y, gid="points")
-    ax.margins(y=0.16)
-    _name_rows(ax, x, y, names, named)
-    if trend:
-        rows = sample(len(y))  # every k-th row could be the same hour of each day
-        # There may be too few distinct x for a trend.
-        with contextlib.suppress(StatkitError), held_warnings():
-            curve = loess("y ~ x", {"x": x[rows], "y": y[rows]}, span=2 / 3, degree=1)
-            # It joins the fitted points, since between far-apart x the curve is free to wave.
-            seen, first = np.unique(curve.data["x"], return_index=True)
-            ax.plot(seen, curve.fitted.iloc[first], color=RED, linewidth=1.5, gid="trend")
 
 
 def _name_rows(ax: Axes, x: Floats, y: Floats, names: pd.Index, rows: Indices) -> None:
@@ -189,21 +200,6 @@ def _name_rows(ax: Axes, x: Floats, y: Floats, names: pd.Index, rows: Indices) -
         ax.text(x[row], height, f"  {as_typed(label)}  ", ha=side, va="center")
 
 
-def _normal_scores(values: Floats) -> Floats:
-    """Return where each value's rank falls in a normal distribution, as R's `qqnorm`."""
-    n, scores = np.count_nonzero(~np.isnan(values)), np.full(len(values), np.nan)
-    offset = 3 / 8 if n <= 10 else 1 / 2
-    order = np.argsort(values)  # NaN comes last
-    scores[order[:n]] = ndtri((np.arange(1, n + 1) - offset) / (n + 1 - 2 * offset))
-    return scores
-
-
-def _quartile_line(ax: Axes, values: Floats) -> None:
-    lower, upper = np.nanquantile(values, [0.25, 0.75])
-    slope = (upper - lower) / (2 * ndtri(0.75))
-    ax.axline((0, (lower + upper) / 2), slope=slope, color=RED, linewidth=1.5)
-
-
 def _cook_contours(ax: Axes, df: float) -> None:
     right, top = ax.get_xlim()[1], max(map(abs, ax.get_ylim()))
     ax.set(xlim=(0, right), ylim=ax.get_ylim())
@@ -212,6 +208,6 @@ def _cook_contours(ax: Axes, df: float) -> None:
         r = np.sqrt(distance * df * (1 - h) / h)
         if r.min() < top:
             label = _("Cook's distance {distance}", distance=distance)
-            ax.plot(h, r, dash, color=RED, linewidth=1, label=label)
-            ax.plot(h, -r, dash, color=RED, linewidth=1)
+            ax.plot(h, r, dash, color=colour(1), linewidth=1, label=label)
+            ax.plot(h, -r, dash, color=colour(1), linewidth=1)
             ax.legend(loc="best" if np.size(ax.lines[0].get_xdata()) < 5000 else "lower left")

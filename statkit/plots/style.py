@@ -36,32 +36,62 @@ font_manager.fontManager.addfont(Path(__file__).parent / "fonts" / "StatkitSans.
 FONTS = ["Statkit Sans", "DejaVu Sans"]
 
 STYLE: dict[Any, Any] = {
-    "font.family": FONTS,
     "font.size": 10.5,
+    "axes.titlesize": 11.5,
     "figure.figsize": (7.0, 4.0),
-    "figure.dpi": 100,
-    "figure.facecolor": "white",
     "figure.constrained_layout.use": True,
     "axes.prop_cycle": cycler(color=PALETTE),
     "axes.spines.top": False,
     "axes.spines.right": False,
-    "axes.titlesize": 11.5,
     "axes.formatter.useoffset": False,
     "lines.linewidth": 2.0,
-    "legend.fontsize": 10.5,
     "legend.framealpha": 0.9,
     "legend.edgecolor": "#DDDDDD",
-    "image.cmap": "viridis",
+}
+# A setting that was left at matplotlib's default on purpose can be told only by its company.
+_COMPANY = {
+    "axes.titlesize": ("font.family", "font.sans-serif", "font.size"),
+    "font.size": ("font.family", "font.sans-serif"),
+    "axes.spines.top": ("axes.edgecolor", "axes.linewidth"),
+    "axes.spines.right": ("axes.edgecolor", "axes.linewidth"),
 }
 MOST_POINTS = 20_000
+
+
+def is_chosen(*keys: Any) -> bool:
+    """Whether the user has set any of these rcParams."""
+    usual = mpl.RcParams({key: STYLE.get(key, mpl.rcParamsDefault[key]) for key in keys})
+    return any(mpl.rcParams[key] not in (usual[key], mpl.rcParamsDefault[key]) for key in keys)
+
+
+def _style() -> dict[Any, Any]:
+    """The course's settings, wherever the user has made none."""
+    style = {k: v for k, v in STYLE.items() if not is_chosen(k, *_COMPANY.get(k, ()))}
+    if not is_chosen("axes.titlesize"):
+        style.setdefault("axes.titlesize", "large")  # which follows the font's size
+    return style | {"font.family": _with_hangul(mpl.rcParams["font.family"])}
+
+
+def _with_hangul(family: list[str]) -> list[str]:
+    is_default = family == ["sans-serif"] and not is_chosen("font.sans-serif")
+    return FONTS if is_default else list(dict.fromkeys([*family, *FONTS]))
+
+
+def colour(number: int) -> Any:
+    return mpl.colors.to_hex(f"C{number}", keep_alpha=True)  # now, while the style holds
+
+
+def ink() -> Any:
+    return mpl.rcParams["text.color"] if is_chosen("text.color") else BLACK
 
 
 @contextmanager
 def course_style() -> Iterator[None]:
     """Apply the style inside a `with` block, and leave the user's own settings as they were."""
     # `rc_context` would also undo the interactive mode that a notebook's first figure turns on.
-    before = {key: mpl.rcParams[key] for key in STYLE}
-    mpl.rcParams.update(STYLE)
+    style = _style()
+    before = {key: mpl.rcParams[key] for key in style}
+    mpl.rcParams.update(style)
     try:
         yield
     finally:
@@ -72,7 +102,7 @@ def use_course_style() -> None:
     """Give every later figure the course's style, those of plain matplotlib too."""
     from IPython.core.getipython import get_ipython
 
-    mpl.rcParams.update(STYLE)
+    mpl.rcParams.update(_style())
     shell: Any = get_ipython()
     if shell:
         shell.display_formatter.ipython_display_formatter.for_type(Figure, show)
@@ -96,8 +126,7 @@ class CourseFigure(Figure):
     def draw(self, renderer: RendererBase) -> None:
         # Labels that were added outside `course_style` need Hangul too.
         for text in self.findobj(Text):
-            if text.get_fontfamily() == ["sans-serif"]:
-                text.set_fontfamily(FONTS)
+            text.set_fontfamily(_with_hangul(text.get_fontfamily()))
         with course_style():  # ticks are placed only now
             super().draw(renderer)
 
@@ -160,13 +189,13 @@ def thinned(x: Array, y: Array, most: int = MOST_POINTS) -> Indices:
     if len(rows) <= most:
         return rows
     cells = math.isqrt(most // 2)
-    column, row = (
-        ((v - v.min()) * ((cells - 1) / (np.ptp(v) or 1))).astype(int)
-        for v in ((x, y) if len(rows) == len(x) else (x[rows], y[rows]))
-    )
-    occupant = np.full(cells * cells, -1)
-    occupant[column * cells + row] = rows
+    occupant = np.full((cells, cells), -1)
+    occupant[cell_of(x[rows], cells - 1), cell_of(y[rows], cells - 1)] = rows
     return np.union1d(rows[sample(len(rows), most)], occupant[occupant >= 0])
+
+
+def cell_of(x: Array, last: int) -> Indices:
+    return ((x - x.min()) * (last / (np.ptp(x) or 1))).astype(int)
 
 
 def sample(n: int, most: int = MOST_POINTS) -> Indices:

@@ -97,8 +97,10 @@ class Views:
         if self._has_own_level and not band:
             raise refuse_unused("level", _("Leave out {option}.", option="band=False"))
         self._fit, self._level, self._scale = fit, level, scale
-        self._weight = float(fit.weights.mean()) if self._interval == "prediction" else None
-        self._data = fit.data
+        self._is_for_one = self._interval == "prediction"  # for one observation, not the mean
+        self._weight = float(fit.weights.mean()) if self._is_for_one else None
+        self._data, self._terms = fit.data, _estimated_terms(fit)
+        self._is_undone = scale == "original" and fit.left_side.is_transformed
         middle = {name: _middle(self._data[name]) for name in fit.predictors}
         self._typical = pd.DataFrame(middle, index=[0])
 
@@ -114,46 +116,30 @@ class Views:
             views = [self._along(x, by)]
         else:
             views = self._default(residuals, ax)
-        if all(view.is_surface for view in views):
-            for option, given in (
-                ("band", self._interval == "prediction"),
-                ("level", self._has_own_level),
-            ):
-                if given:
-                    raise refuse_unused(
-                        option, _("A surface has no band. Choose one predictor with x=.")
-                    )
+        if all(view.is_surface for view in views) and (self._has_own_level or self._is_for_one):
+            option = "level" if self._has_own_level else "band"
+            raise refuse_unused(option, _("A surface has no band. Choose one predictor with x=."))
         return views
 
     def _default(self, residuals: bool, ax: Any) -> list[View]:
         """The whole model where one panel can hold it, and otherwise its parts."""
         fit = self._fit
-        needs_whole = self._interval == "prediction" or self._is_undone
-        groups = (
-            _groups(_estimated_terms(fit)) if isinstance(fit, LinearFit) else {fit.predictors: []}
-        )
+        needs_whole = self._is_for_one or self._is_undone  # a part of a model is no prediction
+        groups = _groups(self._terms) if isinstance(fit, LinearFit) else {fit.predictors: []}
         if residuals:
-            return [
-                self._effect(terms, True, "residuals") for terms in list(groups.values()) or [[]]
-            ]
+            return [self._effect(terms, True, "residuals") for terms in groups.values() or [[]]]
         if isinstance(fit, VaryingFit) and not needs_whole:
             return [self._coefficient(fit, name) for name in fit.coefficient_names]
         has_offset = bool(groups and fit.recipe.formula.offsets)
         if len(groups) <= 1 and len(fit.predictors) <= 2 and not has_offset:
             return [self._as_written(self._prediction(fit.predictors), ax)]
-        return [
-            view
-            for columns, terms in groups.items()
-            for view in (
-                [self._prediction([name]) for name in columns]
-                if len(columns) > 2 or needs_whole
-                else [self._effect(terms, False, "terms")]
-            )
-        ]
-
-    @property
-    def _is_undone(self) -> bool:
-        return self._scale == "original" and self._fit.left_side.is_transformed
+        views = []
+        for columns, terms in groups.items():
+            if len(columns) > 2 or needs_whole:
+                views += [self._prediction([name]) for name in columns]
+            else:
+                views.append(self._effect(terms, False, "terms"))
+        return views
 
     def _as_written(self, view: View, ax: Any) -> View:
         """Draw log(y) ~ log(x) as the line that it is, unless the axes already show something."""
@@ -180,8 +166,7 @@ class Views:
         if view.axes[0].name != x:  # x has levels, so by must have too
             groups, along = view.axes
             if (levels := np.unique(groups.column.dropna())).size > MOST_NUMERIC_LEVELS:
-                message = _("by has too many values for a group each. Swap x and by.")
-                raise StatkitError(message)
+                raise StatkitError(_("by has too many values for a group each. Swap x and by."))
             view = replace(view, axes=(along, Axis(groups.column, levels, True)))
         return view if node is None or not node.children else self._transformed(view, node)
 
@@ -193,9 +178,8 @@ class Views:
         evaluator = Evaluator({first.name: first.column.to_numpy()})
         evaluator.column(node, len(first.column))
         Transformation(node, evaluator)  # refuses one that is not one-to-one
-        return replace(
-            view, axes=(replace(first, transformed=node, learnt=evaluator.learnt), *others)
-        )
+        first = replace(first, transformed=node, learnt=evaluator.learnt)
+        return replace(view, axes=(first, *others))
 
     def _prediction(self, names: Sequence[str]) -> View:
         """The predicted response, beside the observed one."""
@@ -219,24 +203,17 @@ class Views:
         """The sum of some terms, on the link scale."""
         fit = self._fit
         if not isinstance(fit, LinearFit) or not (fit.terms and terms):
-            raise refuse_unused(
-                option, _("Only lm, glm and gam have terms. Choose a predictor with x=.")
-            )
-        if self._interval == "prediction" or self._is_undone:
-            raise refuse_unused(
-                "scale" if self._is_undone else "band",
-                _("A partial effect is no prediction. Choose a predictor with x=."),
-            )
+            message = _("Only lm, glm and gam have terms. Choose a predictor with x=.")
+            raise refuse_unused(option, message)
+        if self._is_for_one or self._is_undone:
+            message = _("A partial effect is no prediction. Choose a predictor with x=.")
+            raise refuse_unused("scale" if self._is_undone else "band", message)
         with naming(option):
             names = fit.predictors_of(terms)
         if len(names) > 2:
-            raise StatkitError(
-                _("A panel has room for two predictors. Choose them with x= and by=.")
-            )
+            raise StatkitError(_("A panel holds two predictors. Choose them with x= and by=."))
         label = _("Effect on {response}", response=fit.left_side.link_label)
-        if sum(set(columns) <= set(names) for columns in _estimated_terms(fit).values()) > len(
-            terms
-        ):
+        if sum(set(columns) <= set(names) for columns in self._terms.values()) > len(terms):
             label = f"{label} ({', '.join(terms)})"  # other terms depend on these predictors too
         estimate = partial(fit.partial_effect, terms, level=self._level)
         points = fit.partial_residuals(terms) if residuals else None
@@ -253,14 +230,9 @@ class Views:
             return self._fit.predict(rows, False, self._interval, self._level, scale, self._weight)
         return self._fit.predict(rows, scale=scale).to_frame()
 
-    def _view(
-        self,
-        names: Sequence[str],
-        label: str,
-        estimate: Estimator,
-        points: pd.Series | None = None,
-    ) -> View:
-        axes = sorted(map(self._axis, names), key=lambda axis: axis.is_discrete)
+    def _view(self, names: Any, label: str, estimate: Estimator, points: Any = None) -> View:
+        nothing = Axis(pd.Series("", self._data.index, name=""), np.array([""]), True)  # for y ~ 1
+        axes = sorted(map(self._axis, names), key=lambda axis: axis.is_discrete) or [nothing]
         if len(axes) == 2 and axes[0].is_discrete and self._fit.coef.isna().any():
             estimate = partial(_where_observed, estimate, self._data[list(names)].drop_duplicates())
         shown = estimate if self._interval else lambda rows: estimate(rows)[["fit"]]
@@ -284,13 +256,13 @@ class Views:
         return Axis(column, grid, False)
 
 
-def _estimated_terms(fit: LinearFit) -> dict[str, tuple[str, ...]]:
+def _estimated_terms(fit: Fit) -> dict[str, tuple[str, ...]]:
     """Leave out the terms that are wholly aliased. A flat line would say "no effect"."""
-    coef, smooth = fit.coef.to_numpy(), fit.design.smooth_terms
-    lost = {
-        t.label for t in fit.design.terms if np.isnan(coef[t.columns]).all() and t not in smooth
-    }
-    return {label: columns for label, columns in fit.terms.items() if label not in lost}
+    if not isinstance(fit, LinearFit):
+        return {}
+    is_aliased, smooth = fit.coef.isna().to_numpy(), fit.design.smooth_terms
+    kept = (t for t in fit.design.terms if t in smooth or not is_aliased[t.columns].all())
+    return {term.label: fit.terms[term.label] for term in kept}
 
 
 def _groups(terms: dict[str, tuple[str, ...]]) -> dict[tuple[str, ...], list[str]]:
@@ -304,12 +276,10 @@ def _groups(terms: dict[str, tuple[str, ...]]) -> dict[tuple[str, ...], list[str
     return dict(sorted(groups.items(), key=lambda group: min(map(order.index, group[1]))))
 
 
-def _where_observed(
-    estimate: Estimator, observed: pd.DataFrame, rows: pd.DataFrame
-) -> pd.DataFrame:
+def _where_observed(estimate: Estimator, seen: pd.DataFrame, rows: pd.DataFrame) -> pd.DataFrame:
     """An interaction says nothing of a pair of levels that no row has."""
-    asked = pd.MultiIndex.from_frame(rows[observed.columns])
-    return estimate(rows[asked.isin(pd.MultiIndex.from_frame(observed))]).reindex(rows.index)
+    asked = pd.MultiIndex.from_frame(rows[seen.columns])
+    return estimate(rows[asked.isin(pd.MultiIndex.from_frame(seen))]).reindex(rows.index)
 
 
 def _middle(column: pd.Series) -> Any:
@@ -319,8 +289,5 @@ def _middle(column: pd.Series) -> Any:
 
 
 def _varied(row: pd.DataFrame, columns: dict[str, Any]) -> pd.DataFrame:
-    n = max((np.size(values) for values in columns.values()), default=1)
-    rows = row.iloc[np.zeros(n, dtype=int)].reset_index(drop=True)
-    for name, values in columns.items():
-        rows[name] = values
-    return rows
+    n = max(map(np.size, columns.values()))
+    return pd.DataFrame(dict(row.iloc[[0] * n].reset_index(drop=True)) | columns)

@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 import statkit as sk
+from statkit.plots.residuals import binned_residuals
 from tests.examples import CARS, DIAGNOSTICS, MTCARS, assert_close
 
 pytestmark = pytest.mark.filterwarnings("error")  # such as a letter that the font lacks
@@ -132,3 +133,35 @@ def test_outliers_are_named_as_the_data_show_them():
         data = pd.DataFrame({"x": range(6), "y": [0, 1, 9, 3, 4, 5]}, index)
         ax = sk.lm("y ~ x", data).plot_residuals(which="qq").axes[0]
         assert ax.texts[0].get_text().strip() == name
+
+
+def test_a_comparison_names_its_scale():
+    table = sk.compare(["log(mpg) ~ wt", "log(mpg) ~ hp"], CARS).sort_values("cv_rmse")
+    assert table.plot().get_xlabel() == table.plot.bar().get_ylabel() == "CV RMSE of log(mpg)"
+    assert sk.compare(["log(mpg) ~ wt", "mpg ~ hp"], CARS).plot().get_xlabel() == "CV RMSE of mpg"
+
+
+def coin_flips(seed, n, log_odds):
+    rng = np.random.default_rng(seed)
+    x = rng.normal(size=n)
+    return pd.DataFrame({"x": x, "y": log_odds(x) > rng.logistic(size=n)})
+
+
+@pytest.mark.parametrize(
+    ("log_odds", "least", "most"),
+    [(lambda x: x, 0.93, 0.98), (lambda x: x - 3, 0.93, 0.98), (lambda x: x + x**2 - 1, 0, 0.6)],
+)
+def test_binned_residuals_stay_within_their_bounds_if_the_model_is_true(log_odds, least, most):
+    fits = (sk.glm("y ~ x", coin_flips(seed, 900, log_odds)) for seed in range(40))
+    bins = pd.concat(map(binned_residuals, fits))
+    assert least < (bins["e"].abs() < bins["bound"]).mean() < most
+
+
+def test_zeros_and_ones_get_binned_residuals_whatever_their_order():
+    data = coin_flips(0, 900, lambda x: x).round().sort_values("y")
+    ax = sk.glm("y ~ x", data).plot_residuals().axes[1]
+    counted = data.value_counts().reset_index()
+    same = binned_residuals(sk.glm("y ~ factor(x > 0)", counted, weights="count"))
+    assert ax.get_ylabel() == "Mean residual in a bin"
+    assert np.all(np.diff(drawn(ax, "points")[0]) > 0)
+    assert_close(same, binned_residuals(sk.glm("y ~ factor(x > 0)", data)).to_numpy())
