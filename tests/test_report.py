@@ -1,6 +1,10 @@
 """A table of models, read back from each format."""
 
+import shutil
+import subprocess
+
 import docx
+import numpy as np
 import pytest
 from bs4 import BeautifulSoup
 from markdown_it import MarkdownIt
@@ -85,3 +89,41 @@ def test_what_sets_two_models_apart_is_said():
 def test_odds_ratios():
     table = sk.report(sk.glm("am ~ wt", CARS), odds_ratios=True)
     assert table.cells["Odds ratio"][1] == "0.0179"  # R: exp(-4.02397)
+
+
+@pytest.mark.parametrize("unit", [1e-2, 1, 1e3, 1e6, 1e9])
+def test_a_ratio_near_one_keeps_its_meaning(unit):
+    fit = sk.glm("am ~ hp", CARS.assign(hp=CARS["hp"] * unit))
+    _name, estimate, ends, _p = sk.report(fit, odds_ratios=True).cells.iloc[1]
+    shown = [float(text) for text in (estimate, *ends.strip("[]").split(","))]
+    exact = fit.odds_ratios().loc["hp", ["estimate", "lower", "upper"]].to_numpy()
+    np.testing.assert_allclose(shown, exact, rtol=0, atol=np.ptp(exact) / 20)
+
+
+@pytest.mark.parametrize(
+    "labels", [{"wt": "A", "hp": "A "}, {"wt": "hp"}, {"wt": "Intercept"}, {"wt": "A", "qsec": "A"}]
+)
+def test_one_label_for_two_terms_is_refused(labels):
+    with pytest.raises(sk.StatkitError, match="two terms"):
+        sk.report([sk.lm("mpg ~ wt + hp", CARS), sk.lm("mpg ~ qsec", CARS)], labels=labels)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("language", ["en", "sv"])
+def test_pdflatex_compiles_the_table(tmp_path, language):
+    sk.set_language(language)
+    labels = {"wt": "CO₂ (μg) ㎍/㎥ ℃ ‰", "hp": 'Δ ≥ 5 Ω m⁻¹ A\u030ar "±½"', "mpg": HOSTILE[:-2]}
+    sk.report(sk.gam("mpg ~ wt + s(hp, 3)", CARS), tmp_path / "t.tex", labels=labels)
+    assert r"CO\textsubscript{2} ($\mu$g)" in (tmp_path / "t.tex").read_text(encoding="utf-8")
+    if not shutil.which("pdflatex"):
+        pytest.skip("pdflatex is not installed")
+    thesis = r"\documentclass{article}\usepackage{booktabs}\begin{document}\input{t}\end{document}"
+    command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", thesis]
+    run = subprocess.run(command, cwd=tmp_path, capture_output=True)
+    assert not run.returncode, run.stdout[-500:]
+
+
+def test_a_letter_that_pdflatex_lacks_is_named(tmp_path):
+    with pytest.warns(sk.StatkitWarning, match="性"):
+        sk.report(sk.lm("mpg ~ wt", CARS), tmp_path / "t.tex", labels={"wt": "性 무게"})
+    assert "kotex" in (tmp_path / "t.tex").read_text(encoding="utf-8")

@@ -2,22 +2,27 @@
 
 import html
 import re
+import unicodedata
 from dataclasses import dataclass
+from html.entities import codepoint2name
 from pathlib import Path
 
 import pandas as pd
 
 from statkit.base.display import NO_MATHS
-from statkit.base.errors import StatkitError, check_choice
+from statkit.base.errors import StatkitError, check_choice, listed, warn
 from statkit.base.language import _, get_language
 
-_LATEX = str.maketrans(
+_GREEK_AND_SIGNS = "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩ≤≥≠∑"  # HTML and LaTeX name these alike
+_LATEX = (
     {sign: f"\\{sign}" for sign in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
     | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "`": r"\`{}"}
-    | {"×": r"$\times$", "−": "$-$", "≤": r"$\le$", "≥": r"$\ge$"}
-    | {raised: f"$^{digit}$" for digit, raised in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")}
+    | {'"': r"\texttt{\char34}", "×": r"$\times$", "−": "$-$", "∕": "/", "′": "$'$"}
+    | {"≈": r"$\approx$", "√": r"$\surd$", "∞": r"$\infty$", "∆": r"$\Delta$"}
+    | {sign: f"$\\{codepoint2name[ord(sign)]}$" for sign in _GREEK_AND_SIGNS}
 )
+_KNOWN_TO_LATEX = re.compile(r"(?![ĦħĸĿŀŉŦŧ])[ -ž–—‘’“”•…‰€₩←→가-힣ㄱ-ㅣ]")
 
 
 @dataclass(frozen=True, repr=False)
@@ -47,14 +52,9 @@ def save(table: ModelTable, path: Path) -> None:
         else:
             path.write_text(texts[suffix](table), encoding="utf-8")
     except OSError as error:
-        raise StatkitError(
-            _(
-                "path '{path}' cannot be written: {cause}. Check the folder, and close the file "
-                "if it is open in another program.",
-                path=path,
-                cause=error.strerror,
-            )
-        ) from None
+        remedy = _("Check the folder, and close the file if it is open in another program.")
+        cause = _("path '{path}' cannot be written: {cause}.", path=path, cause=error.strerror)
+        raise StatkitError(f"{cause} {remedy}") from None
 
 
 def _html(table: ModelTable) -> str:
@@ -78,16 +78,28 @@ def _markdown(table: ModelTable) -> str:
     return "\n\n".join([rows, *map(escaped, table.notes)]) + "\n"
 
 
+def _latex_letter(letter: str) -> str:
+    """Spell a letter so that pdflatex can set it: ₂ is a lowered 2, and ㎍ is μ and g."""
+    kind, *codes = unicodedata.decomposition(letter).split() or [""]
+    if letter in _LATEX or _KNOWN_TO_LATEX.match(letter) or not kind.startswith("<"):
+        return _LATEX.get(letter, letter)
+    parts = "".join(_latex_letter(chr(int(code, 16))) for code in codes)
+    return rf"\text{kind[1:-1]}script{{{parts}}}" if kind in ("<sub>", "<super>") else parts
+
+
 def _latex(table: ModelTable) -> str:
     def escaped(text: str) -> str:
-        return re.sub(r"(?<![\w-])-(?=\d)", "$-$", text.translate(_LATEX))
+        return re.sub(r"(?<![\w-])-(?=\d)", "$-$", "".join(map(_latex_letter, text)))
 
     cells = table.cells.map(escaped).rename(columns=escaped)
     # After a line break, [ and * would be read as its options.
     cells.iloc[:, 0] = cells.iloc[:, 0].str.replace(r"^(?=[\[*])", "{}", regex=True)
     tabular = cells.to_latex(index=False, column_format="l" + "r" * (cells.shape[1] - 1))
     notes = "".join(f"\\par{{\\footnotesize {escaped(note)}}}\n" for note in table.notes)
-    return f"% \\usepackage{{booktabs}}\n{tabular}{notes}"
+    if unknown := listed(sorted(set(_KNOWN_TO_LATEX.sub("", tabular + notes)) - {"\n"})):
+        warn(_("pdflatex lacks {signs}. Use other labels, or XeLaTeX.", signs=unknown))
+    packages = "booktabs, kotex" if re.search("[ㄱ-ㅣ가-힣]", tabular + notes) else "booktabs"
+    return f"% \\usepackage[T1]{{fontenc}} \\usepackage{{{packages}}}\n{tabular}{notes}"
 
 
 def _save_for_word(table: ModelTable, path: Path) -> None:

@@ -50,7 +50,7 @@ class Wording:
             name, power = match[0].strip("`"), match["power"]
             return power.translate(_SUPERSCRIPTS) if power else self._labels.get(name, name)
 
-        pattern = rf'"[^"]*"|`[^`]*`|\^(?P<power>\d+)(?![\d.e])|{PLAIN_NAME}(?![\w.(])'
+        pattern = rf'"[^"]*"|`[^`]*`|\^(?P<power>\d+)(?![\d.e])|{PLAIN_NAME}(?![\w.(]| = )'
         return re.sub(pattern, rewrite, text)
 
     def _columns(self, variable: Variable, has_margin: bool) -> list[str]:

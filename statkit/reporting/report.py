@@ -3,6 +3,7 @@
 import math
 import os
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -42,7 +43,8 @@ def report(
     It has each estimate with its confidence interval and p-value, in the current language.
     `path` ends in .docx, .tex, .html or .md. A dict of fits names the columns, and `labels`
     gives columns of the data other names. `odds_ratios` shows e^β for logistic models. A number
-    gets `digits` decimals, or more where it needs them to show as many digits.
+    gets `digits` decimals, or more where it needs them to show as many digits, or to tell the
+    ends of its interval apart.
 
     >>> import statkit as sk
     >>> fit = sk.lm("mpg ~ wt + factor(am)", sk.load_dataset("cars"))
@@ -52,7 +54,7 @@ def report(
     named = _named(fits)
     digits = check_whole("digits", digits, 1, 15)
     check_text(path=os.fspath(path) if isinstance(path, os.PathLike) else path)
-    names = _checked_labels(labels, named.values())
+    names = _checked_labels({} if labels is None else labels, list(named.values()))
     if odds_ratios and not all(fit.distribution.is_probability for fit in named.values()):
         raise refuse_unused("odds_ratios", _("Only logistic models have them."))
     wording = Wording(names, [fit for fit in named.values() if isinstance(fit, LinearFit)])
@@ -98,13 +100,16 @@ def _named(fits: Any) -> dict[str, Fit]:
     return {str(name): fit for name, fit in fits.items()}
 
 
-def _checked_labels(labels: Any, fits: Iterable[Fit]) -> dict[str, str]:
-    columns = {name for fit in fits for name in fit.rows.columns}
-    if labels is None or (isinstance(labels, Mapping) and labels.keys() <= columns):
-        return {name: str(label) for name, label in (labels or {}).items()}
-    raise StatkitError(
-        _("labels must be a dict from some of {names} to new names.", names=listed(sorted(columns)))
-    )
+def _checked_labels(labels: Any, fits: list[Fit]) -> dict[str, str]:
+    columns = sorted({name for fit in fits for name in fit.rows.columns})
+    if not isinstance(labels, Mapping) or labels.keys() - columns:
+        raise StatkitError(_("labels must be a dict with keys in {names}.", names=listed(columns)))
+    given = {name: _one_line(str(label)).strip() for name, label in labels.items()}
+    shown = [given.get(name, name) for name in {name for fit in fits for name in fit.predictors}]
+    for label in given.values():
+        if [*shown, _("Intercept")].count(label) > 1:
+            raise StatkitError(_("labels calls two terms '{name}'. Give each its own.", name=label))
+    return given
 
 
 def _terms(fit: Fit, level: float, digits: int, wording: Wording, odds_ratios: bool) -> Rows:
@@ -124,7 +129,8 @@ def _terms(fit: Fit, level: float, digits: int, wording: Wording, odds_ratios: b
         seen[name] += 1
         name = name if seen[name] == 1 else f"{name} ({seen[name]})"
         name = _("{term}, straight-line part", term=name) if j in smooth else name
-        estimate, low, high = (_number(v, digits) for v in values[j])
+        width = np.inf if fit.is_exact else values[j, 2] - values[j, 1]
+        estimate, low, high = (_number(v, digits, width) for v in values[j])
         rows[name] = (estimate, "" if low == _NONE else f"[{low}, {high}]", p_values[j])
     if isinstance(fit, AdditiveFit):
         for term, (_label, bend) in zip(
@@ -175,13 +181,15 @@ def _notes(named: dict[str, Fit], wording: Wording, odds_ratios: bool) -> list[s
     return [*notes, *filter(None, [note_on_r_squared(fits)])]
 
 
-def _number(value: float, digits: int) -> str:
+def _number(value: float, digits: int, width: float = np.inf) -> str:
+    """Write enough decimals to show `digits` digits, and to tell an interval's ends apart."""
     if not value or not math.isfinite(value):
         return _fixed(value, digits)
-    leading = math.floor(math.log10(abs(value)))
+    leading, finest = (math.floor(math.log10(v)) for v in (abs(value), np.fmin(width or 1, 1e300)))
+    decimals = max(digits - 1 - leading, (digits > 2) - finest)
     if not -6 <= leading < 12:
-        return f"{value:.{digits - 1}e}"
-    return f"{value:.{max(digits, digits - 1 - leading)}f}"
+        return f"{value:.{decimals + leading}e}"
+    return f"{value:.{max(digits, decimals)}f}"
 
 
 def _fixed(value: float, digits: int) -> str:
@@ -197,4 +205,5 @@ def _stars(p: float) -> str:
 
 
 def _one_line(text: str) -> str:
-    return re.sub(r"[\s\x00-\x1f]+", " ", text)  # no format takes control characters in a cell
+    # No format takes control characters in a cell, and LaTeX takes no loose accents.
+    return re.sub(r"[\s\x00-\x1f\x7f-\x9f]+", " ", unicodedata.normalize("NFC", text))
