@@ -39,10 +39,10 @@ def checked_options(given: Options) -> Options:
         options["missing"] = {tidy(str(n)): _several("missing", m) for n, m in marks.items()}
     elif marks is not None:
         options["missing"] = _several("missing", marks)
-    for name in "text", "numbers", "names":
+    for name in "text", "numbers", "names", "fill":
         if name in options and not (name == "text" and options[name] is True):
             options[name] = [str(column) for column in _several(name, options[name])]
-    return {n: v for n, v in options.items() if v not in ([], {}) or n == "names"}
+    return {n: v for n, v in options.items() if v not in ([], {}) or n in ("names", "fill")}
 
 
 def _row(name: str, value: object) -> int:
@@ -65,7 +65,7 @@ def _several(name: str, given: Any) -> list[Any]:
 
 def check_columns(options: Options, columns: Collection[str]) -> None:
     """Refuse an argument that names no column, or gives one two types."""
-    for argument in "text", "numbers", "missing":
+    for argument in "text", "numbers", "missing", "fill":
         if isinstance(options.get(argument), dict if argument == "missing" else list):
             for name in options[argument]:
                 check_choice(argument, name, columns)

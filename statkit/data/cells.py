@@ -1,5 +1,6 @@
 """Cells as every format hands them over: tidy text, or a float that a workbook stored."""
 
+import re
 import unicodedata
 from typing import Any
 
@@ -9,6 +10,12 @@ import pandas as pd
 Row = list[Any]
 FIRST_ROWS = 200  # enough to see how a file is laid out
 UNSAVED = "#FORMULA!"  # stands for a formula that was saved without its value
+TOTALS = (
+    *("total", "grandtotal", "sum", "mean", "average", "summa", "s:a", "totalt", "totalsumma"),
+    *("medel", "medelvärde", "genomsnitt", "samtliga", "riket", "helariket", "helalandet"),
+    *("계", "합계", "총계", "소계", "총합계", "평균", "전체", "전국"),
+)
+_TOTAL = re.compile(rf"[\d.-]*({'|'.join(TOTALS)})(antal|totalt|\(.*\))?[:*]*")
 
 
 def tidy(cell: Any) -> Any:
@@ -52,6 +59,11 @@ def as_cells(table: pd.DataFrame) -> pd.DataFrame:
     """Tidy the columns that are not numbers already."""
     columns = {p: tidy_column(c) if c.dtype.kind == "O" else c for p, c in table.items()}
     return pd.DataFrame(columns, table.index, copy=False)
+
+
+def is_total(label: str) -> bool:
+    short = re.sub(r"\b(summa|totalt|samtliga) .*", r"\1", label.casefold())
+    return bool(_TOTAL.fullmatch(short.replace(" ", "")))
 
 
 def as_whole(column: pd.Series) -> pd.Series:

@@ -11,8 +11,8 @@ import pandas as pd
 
 from statkit.base.language import N_, _
 from statkit.data import dates
-from statkit.data.arguments import Options, check_columns, is_text, marks_of
-from statkit.data.cells import FIRST_ROWS, UNSAVED, Row, as_whole, distinct, tidy_column
+from statkit.data.arguments import Options, is_text, marks_of
+from statkit.data.cells import FIRST_ROWS, UNSAVED, Row, as_whole, distinct, is_total, tidy_column
 from statkit.data.numbers import MINUSES, NUMBER, SPACES, is_number, look_like_numbers
 from statkit.data.problems import Doubt, Problem
 
@@ -21,6 +21,7 @@ MISSING = {"NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "#N/A", "#SAKNAS!",
 TRUTH = {"TRUE": True, "FALSE": False, "SANT": True, "FALSKT": False}
 
 _CODE = re.compile(r"0\d+|\d{16,}")  # as a number it would lose its zeros or its last digits
+_DOTTED = re.compile(r"\d\d?\.\d\d+")  # with a leading zero, as 08.30, perhaps no number
 _AROUND = re.compile(r"^([₩￦\\$€£]?) ?(.*?) ?(%|t?kr|SEK|:-|€|[천만억]?원|)$")
 
 _THOUSAND = N_(
@@ -52,6 +53,10 @@ _MONTH_OR_NUMBER = N_(
     "Column {name!r} has {value!r} in row {row}. Give numbers=[{name!r}] if it is a number, or "
     "dates='ymd' if it is a year and a month."
 )
+_TIME_OR_NUMBER = N_(
+    "Column {name!r} has {value!r} in row {row}. Give numbers=[{name!r}] if it is a number, or "
+    "text=[{name!r}] if it is a time of day or a code."
+)
 _NO_VALUE = N_(
     "Column {name!r} has a formula with no saved value in row {row}. Open the file in a "
     "spreadsheet program and save it, or read such cells as missing."
@@ -59,17 +64,21 @@ _NO_VALUE = N_(
 
 
 def type_columns(
-    cells: pd.DataFrame, names: list[str], options: Options, sep: str | None, mark: str | None
+    cells: pd.DataFrame,
+    names: list[str],
+    options: Options,
+    sep: str | None,
+    mark: str | None,
+    totals: Collection[int],
 ) -> tuple[pd.DataFrame, list[Problem]]:
     """Give each column its type. pandas may have converted some, with the decimal `mark`."""
-    check_columns(options, names)
     cells = cells.set_axis(names, axis="columns")
     read, problems = dict(cells.reset_index(drop=True).items()), []
     columns = [Column(name, c, options) for name, c in cells.items() if c.dtype.kind == "O"]
     likely = {mark} if mark else _likely_marks(columns, sep)
     for column in columns:
         try:
-            read[column.name] = column.convert(likely, sep)
+            read[column.name] = column.convert(likely, sep, totals)
         except Doubt as doubt:
             problems += doubt.problems
     read = {name: blank(column, marks_of(options, name)) for name, column in read.items()}
@@ -81,7 +90,7 @@ def plain_numbers(
 ) -> tuple[str | None, dict[int, bool]]:
     """From a long file's first rows, tell its decimal mark and which columns pandas can convert.
 
-    Those are given by position, each with whether its numbers are whole.
+    Those are given by position, each with whether it may hide a leading zero.
     """
     if len(first) < FIRST_ROWS or "names" in options:
         return None, {}
@@ -91,9 +100,9 @@ def plain_numbers(
     mark = marks.pop() if len(marks) == 1 else None
     form = re.compile(r"-?\d{1,15}" + (rf"([{mark}]\d+)?([eE][-+]?\d+)?" if mark else ""))
     plain = {
-        p: column.all(lambda value: value.lstrip("-").isdigit())
+        p: column.all(lambda value: value.lstrip("-").isdigit()) or column.all(_DOTTED.fullmatch)
         for p, column in enumerate(columns)
-        if column.numeric and column.all(form.fullmatch)
+        if column.numeric and column.all(form.fullmatch) and column.undivided is None
     }
     return mark if plain else None, plain
 
@@ -129,12 +138,16 @@ class Column:
         """The decimal marks with which every written value is a number."""
         return {mark for mark, form in NUMBER.items() if self.all(form.fullmatch)}
 
+    @cached_property
+    def undivided(self) -> pd.Series | None:
+        return dates.undivided(self.present, self.options.get("dates"))
+
     @property
     def numeric(self) -> bool:
         as_text = is_text(self.options, self.name) or self.written.empty
         return not as_text and bool(self.marks) and dates.dotted_months(self.present) is None
 
-    def convert(self, likely: set[str], sep: str | None) -> pd.Series:
+    def convert(self, likely: set[str], sep: str | None, totals: Collection[int]) -> pd.Series:
         """Read the column. `likely` holds the decimal marks that the rest of the file uses."""
         only_text = len(self.written) == len(self.present)
         if is_text(self.options, self.name):
@@ -143,6 +156,10 @@ class Column:
             return self._as_numbers(likely, sep)
         if sep is None and len(unsaved := self.written[self.written == UNSAVED]):
             raise self._doubt(_NO_VALUE, unsaved, missing={self.name: [UNSAVED]})
+        if self.undivided is not None:
+            return self._spread(self.undivided)
+        if self.all(_DOTTED.fullmatch) and len(padded := self._such(re.compile(r"0\d").match)):
+            raise self._doubt(_TIME_OR_NUMBER, padded, text=[self.name])
         if self.all(str.isdigit) and any(map(_CODE.fullmatch, self.written)):
             return self._spread(self.present.astype(str))
         if (months := dates.dotted_months(self.present)) is not None:
@@ -154,19 +171,19 @@ class Column:
         if only_text and self.all(lambda value: value.upper() in TRUTH):
             truth = self._spread(self.written.str.upper().map(TRUTH))
             return truth.astype("boolean" if truth.hasnans else bool)
-        self._check_text()
+        self._check_text(any(is_total(str(cell)) for cell in self.cells[list(totals)[:50]]))
         return self._spread(self.values if only_text else self.values.map(str))
 
-    def _check_text(self) -> None:
-        """Doubt a column of text that is mostly numbers or dates, or has NA."""
+    def _check_text(self, has_total: bool) -> None:
+        """Doubt text that has NA, or is mostly numbers or dates and has no total's label."""
         sample = Counter(self.cells.iloc[:: len(self.cells) // 500 + 1].dropna().tolist())
         for mark in *MISSING, *marks_of(self.options, self.name):
             del sample[mark]
         texts = [str(value) for value in sample]
-        if look_like_numbers(texts, list(sample.values())):
+        if not has_total and look_like_numbers(texts, list(sample.values())):
             raise self._odd(is_number)
         dated = [text for text in texts if dates.DATE.match(text) and re.search(r"\d{4}", text)]
-        if dated and 2 * len(dated) >= len(texts) and not self.all(dates.DATE.match):
+        if 2 * len(dated) >= len(texts) > 0 and not (has_total or self.all(dates.DATE.match)):
             raise self._odd(dates.DATE.match)
         if len(self.present) < len(self.values):
             marked = self.values.drop(self.present.index)

@@ -37,7 +37,9 @@ def readings(texts: pd.Series, order: str | None) -> list[pd.Series]:
                 return [texts.astype("timestamp[us][pyarrow]").astype("datetime64[us]")]
             return [pd.to_datetime(texts, cache=False)]
     found = [*filter(None, map(_match, texts.tolist()))]
-    if len(found) < len(texts) or (not any(m["third"] for m in found) and not _are_months(found)):
+    if len(found) < len(texts) or (
+        not any(m["third"] for m in found) and not _are_months(found, order)
+    ):
         return []
     if all(len(m["first"]) == 4 for m in found):
         orders = ["ymd"]
@@ -68,11 +70,24 @@ def _iso(date: re.Match[str], order: str) -> str:
     return f"{century}{year}-{month}-{day} {hour}:{date['minute'] or 0}:{date['seconds'] or 0}"
 
 
-def _are_months(found: list[re.Match[str]]) -> bool:
-    """Tell 2010-09 from a code, and from a school year such as 2010/11."""
-    pairs = [(int(m["first"]), int(m["second"])) for m in found]
-    school = all((year + 1) % 100 == month for year, month in pairs)
-    return not school and all(1700 <= year <= 2100 and 1 <= month <= 12 for year, month in pairs)
+def _are_months(found: list[re.Match[str]], order: str | None) -> bool:
+    """Tell 2010-09 from a code, a school year such as 2010/11, and terms such as 2022-1."""
+    years, months = ([int(m[part]) for m in found] for part in ("first", "second"))
+    school = all((year + 1) % 100 == month for year, month in zip(years, months, strict=True))
+    recur = len(found[0]["second"]) == 1 or min(len(set(years)), len(set(months))) > 1
+    terms = max(months) <= 4 and recur and found[0].string[4] in "-/"
+    possible = 1700 <= min(years) <= max(years) <= 2100 and 1 <= min(months) <= max(months) <= 12
+    return possible and (order == "ymd" or not (school or terms))
+
+
+def undivided(values: pd.Series, order: str | None) -> pd.Series | None:
+    """Read 20231001 or 202310 as dates, if an order is given and they all can be."""
+    if not order or values.empty or not values.astype(str).str.fullmatch(r"\d{6}|\d{8}").all():
+        return None
+    form = {"dmy": "%d%m%Y", "mdy": "%m%d%Y", "ymd": "%Y%m%d"}[order]
+    texts = values.astype(str).str.replace(r"^(\d{6})$", r"\g<1>01", regex=True)
+    days = pd.to_datetime(texts, format=form, errors="coerce")
+    return days if days.dt.year.between(1700, 2100).all() else None
 
 
 def dotted_months(values: pd.Series) -> pd.Series | None:
@@ -88,11 +103,6 @@ def dotted_months(values: pd.Series) -> pd.Series | None:
 
 
 def follow_the_calendar(months: pd.Series) -> bool:
-    """Say whether rows go month by month, perhaps once for each group, or are a long sorted series.
-
-    Prices and measurements do not, so only then is 2020.09 surely a month.
-    """
+    """Say whether rows go month by month, perhaps once for each group, as no prices do."""
     count = (12 * months.dt.year + months.dt.month).dropna()
-    steps = set(np.diff(count)[count.iloc[1:] != count.iloc[0]]) - {0}
-    in_order = count.is_monotonic_increasing or count.is_monotonic_decreasing
-    return steps in ({1}, {-1}) or (in_order and count.nunique() >= 12)
+    return set(np.diff(count)[count.iloc[1:] != count.iloc[0]]) - {0} in ({1}, {-1})

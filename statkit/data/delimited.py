@@ -61,7 +61,7 @@ class Delimited:
         first = self.top(after + FIRST_ROWS)[after:last]
         self.mark, plain = plain_numbers(first, names, options, self.sep)
         if any(plain.values()) and self._has_codes():
-            plain = {p: whole for p, whole in plain.items() if not whole}
+            plain = {p: may_hide for p, may_hide in plain.items() if not may_hide}
         gaps = {p: [*MISSING, *marks_of(options, names[p])] for p in plain}
         width = max(map(len, [names, *first]))
         cells = self._parse(after, last, width, gaps, [])
@@ -141,7 +141,7 @@ class Delimited:
 
     def _has_codes(self) -> bool:
         """Say whether any cell is digits with a leading zero, which pandas would drop."""
-        code = re.compile(rb'0\d+[" ]*([\r\n%b]|$)' % self.sep.encode())
+        code = re.compile(rb'0\d+(\.\d+)?[" ]*([\r\n%b]|$)' % self.sep.encode())
         for start, block in _blocks(self.content, overlap=2):
             begins = (block[:-2] < ord("-")) | (block[:-2] == ord(self.sep))
             zeros = np.flatnonzero(begins & (block[1:-1] == ord("0")) & (block[2:] - ord("0") < 10))

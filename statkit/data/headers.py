@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from statkit.base.errors import StatkitError
 from statkit.base.language import _
-from statkit.data.cells import Row
+from statkit.data.cells import Row, is_total
 from statkit.data.columns import MISSING
 from statkit.data.dates import DATE
 from statkit.data.numbers import UNIT, is_number
@@ -24,6 +24,17 @@ def no_rows() -> StatkitError:
     return StatkitError(
         _("The file has no rows of data under a header. Check that it is the right file.")
     )
+
+
+def _two_rows(rows: list[int], n: int) -> Doubt:
+    message = _(
+        "Both row {first} and row {row} look like names. Give header_row={row} if the "
+        "first is a title, or header_row={both} if they name the columns together.",
+        first=rows[0],
+        row=n,
+        both=[*rows, n],
+    )
+    return Doubt(Problem(message, {"header_row": [*rows, n]}))
 
 
 class Top:
@@ -46,6 +57,8 @@ class Top:
 
     def _names_over_values(self, n: int) -> list[str]:
         """Return a row's words that stand over numbers or dates, or none if it may be data."""
+        if n > self.wide[0] and is_total(self.rows[n][0]):
+            return []
         below = [self.rows[m] for m in self.rows if m > n][:30]
         names = []
         for position, cell in enumerate(self.rows[n]):
@@ -116,6 +129,16 @@ class Top:
         corner = row[0] == first[0] and not any(r[0] == row[0] for r in later)
         if corner and not _is_value(row[0]) and (row[0] or names):
             return True  # the corner is merged, or repeated
+        # Under names that span columns, or beside one that spans rows, numbers may be names too.
+        spans = len(set(first[1:]) - {""}) < sum(map(any, [*zip(first, row, strict=True)][1:]))
+        own = [p for p, cell in enumerate(row) if cell not in ("", first[p])]
+        under = [p for p, cell in enumerate(row) if first[p] and p not in own]
+        beside = any(all(r[p] not in ("", first[p]) for r in later[:5]) for p in under)
+        years, below = (all(_YEAR.fullmatch(r[p]) for p in own) for r in (row, later[0]))
+        if len(rows) == 1 and len(own) > 1 and (spans or beside) and years and not below:
+            return True
+        if len(rows) == 1 and spans and beside and not names:
+            raise _two_rows(rows, n)
         questions = [cell for cell in row if re.search(r"\w\?$", cell)]
         if 2 * len(questions) > self.filled[n] and not any("?" in "".join(r) for r in later[:3]):
             return True
@@ -126,14 +149,7 @@ class Top:
         if units or set(names) & set(questions) or (several and first[0] and not row[0]):
             return True
         if several or all(" " in cell for cell in row):
-            message = _(
-                "Both row {first} and row {row} look like names. Give header_row={row} if the "
-                "first is a title, or header_row={both} if they name the columns together.",
-                first=rows[0],
-                row=n,
-                both=[*rows, n],
-            )
-            raise Doubt(Problem(message, {"header_row": [*rows, n]}))
+            raise _two_rows(rows, n)
         return False
 
     def _numbers_in_header(self, n: int) -> Problem:

@@ -1,28 +1,21 @@
 """Cut the table out of the rows under its header, and look for notes and totals."""
 
-import re
 from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 
 from statkit.base.errors import StatkitError
-from statkit.base.language import _
-from statkit.data.arguments import Options
-from statkit.data.cells import FIRST_ROWS, as_cells, distinct, tidy
+from statkit.base.language import N_, _
+from statkit.data.arguments import Options, check_columns
+from statkit.data.cells import FIRST_ROWS, TOTALS, as_cells, as_whole, distinct, is_total, tidy
 from statkit.data.delimited import Delimited
 from statkit.data.headers import Top, no_rows
 from statkit.data.numbers import is_number
 from statkit.data.problems import Doubt, Problem
 from statkit.data.workbooks import Sheet
 
-_TOTALS = (
-    *("total", "grandtotal", "sum", "mean", "average", "summa", "s:a", "totalt", "totalsumma"),
-    *("medel", "medelvärde", "genomsnitt", "samtliga", "riket", "helariket", "helalandet"),
-    *("계", "합계", "총계", "소계", "총합계", "평균", "전체", "전국"),
-)
 _ALSO_A_LEVEL = ("mean", "average", "medel", "평균")  # as in low, average, high
-_TOTAL = re.compile(rf"[\d.-]*({'|'.join(_TOTALS)})(antal|totalt|\(.*\))?[:*]*")
 
 
 def find_table(
@@ -47,9 +40,41 @@ def find_table(
         problems += _check_end(cells, totals, sheet)
     elif list(totals) == list(cells.index[len(cells) - len(totals) :]):
         totals = {}  # last_row= has said that these are data
+    if not (problems or as_written or "fill" in options):
+        problems = _check_labels(cells, names)
     if problems:
         raise Doubt(*problems)
+    check_columns(options, names)
+    for p, name in zip(cells, names, strict=True):
+        if name in options.get("fill", ()):
+            cells[p] = as_whole(cells[p].ffill()) if cells[p].dtype == float else cells[p].ffill()
     return cells, names, totals
+
+
+def _check_labels(cells: pd.DataFrame, names: list[str]) -> list[Problem]:
+    """Name the first columns if they give a group's label in its first row only."""
+    top, once = cells.head(10 * FIRST_ROWS), []
+    for i, name in enumerate(names[:-1]):
+        column = top.iloc[:, i]
+        if column.nunique(dropna=False) == 1:
+            continue
+        starts, labels = column.notna(), column.dropna()
+        if starts.all() or not starts.iloc[0] or (labels == labels.shift()).any():
+            break
+        # Either a column to the right starts anew at each label, or most rows lack a label.
+        anew = top.iloc[:, i + 1 : i + 4].apply(lambda c, at=starts: (c == c.iloc[0]).equals(at))
+        worded = not any(is_number(str(label)) for label in labels)
+        if not (
+            (len(labels) > 1 and anew.any()) or (worded and len(top) > 3 and starts.mean() <= 0.5)
+        ):
+            break
+        once.append((name, starts.idxmin()))
+    fill = [name for name, _row in once]
+    message = N_(
+        "Column {name!r} is empty in row {row}. Give fill={fill} if an empty cell means the label "
+        "above it, or fill=[] if its value is missing."
+    )
+    return [Problem(_(message, name=n, row=r, fill=fill), {"fill": fill}, n) for n, r in once]
 
 
 def _cut_out(cells: pd.DataFrame, header: list[str], sheet: Delimited | Sheet) -> pd.DataFrame:
@@ -132,18 +157,13 @@ def _total_rows(cells: pd.DataFrame) -> dict[int, str]:
         values = distinct(labels)
         if values.dtype == "str":  # a million ids, perhaps, most often ending in a digit
             values = values[~values.str[-1:].str.isdigit()]
-            values = values[values.str.contains("|".join(_TOTALS), case=False)]
-        totals = [value for value in values.tolist() if _is_total(str(value))]
+            values = values[values.str.contains("|".join(TOTALS), case=False)]
+        totals = [value for value in values.tolist() if is_total(str(value))]
         if totals and i and not labels.is_unique:
             totals = [label for label in totals if label.casefold() not in _ALSO_A_LEVEL]
         if totals and (found := labels[labels.isin(totals)].to_dict()):
             return found
     return {}
-
-
-def _is_total(label: str) -> bool:
-    short = re.sub(r"\b(summa|totalt|samtliga) .*", r"\1", label.casefold())
-    return bool(_TOTAL.fullmatch(short.replace(" ", "")))
 
 
 def _check_end(

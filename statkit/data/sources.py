@@ -6,21 +6,16 @@ import os
 import re
 import sys
 import time
-from itertools import filterfalse, islice
 from pathlib import Path
 from typing import IO, Any
 
-from statkit.base.errors import StatkitError, suggestion, warn
+from statkit.base.errors import StatkitError, suggestion
 from statkit.base.language import _
 from statkit.base.limits import MAX_DOWNLOAD_SECONDS, MAX_FILE_BYTES, MAX_FILE_CELLS
 
 Source = str | os.PathLike[str] | bytes | bytearray | memoryview | IO[Any]
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".rdata", ".rda", ".rds")
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252", "cp949", "mac_roman")
-# A word with letters beyond ASCII, or a sign such as the dash in 20–24 with its neighbours.
-_WORD = re.compile(rb"[\d ][\x80-\xff][\d ]|[A-Za-z]{0,20}[\x80-\xff][A-Za-z\x80-\xff]*")
-# A lone foreign letter is no evidence: 키 in CP949 is Ű in UTF-8, and ‰ in cp1252 is â on a Mac.
-_LONE_LETTER = re.compile(r"\d?(?![×÷åäöÅÄÖ])[À-ɏ]\d?|.*â")
 _OTHER_FORMAT = re.compile(rb"\s*(<[!?]|<html|<table|%PDF|\[?\s*\{)")
 _PACKED = {b"\x1f\x8b": "gzip", b"BZh91AY": "bz2", b"\xfd7zXZ": "lzma"}  # R uses all three
 
@@ -60,42 +55,29 @@ def unpacked(content: bytes) -> bytes:
 def as_utf8(content: bytes, encoding: str | None) -> bytes:
     """Return a text file in UTF-8, from the given encoding or the one that chardet finds."""
     if encoding or not content.isascii():
-        chosen = encoding or _detect(content)
-        try:
-            text = content.decode(chosen)
-        except (ValueError, LookupError):
-            message = _(
-                "The file is not text in the encoding {encoding!r}. Try encoding='utf-8', "
-                "'cp1252' (Swedish Windows), 'cp949' (Korean Windows) or 'utf-16'.",
-                encoding=chosen,
-            )
-            raise StatkitError(message) from None
-        if "\ufffd" in text and not encoding:  # an earlier program has lost these letters
-            raise not_a_table()
-        content = content if chosen.startswith("utf-8") else text.encode()
+        import chardet
+
+        found = encoding or chardet.detect(
+            content, max_bytes=len(content), include_encodings=ENCODINGS, compat_names=False
+        ).get("encoding")
+        if not found or ("\ufffd" in (text := decoded(content, found)) and not encoding):
+            raise not_a_table()  # no text at all, or an earlier program has lost some letters
+        content = content if found.startswith("utf-8") else text.encode()
     if b"\0" in content or _OTHER_FORMAT.match(content[:200].removeprefix(b"\xef\xbb\xbf")):
         raise not_a_table()
     return content
 
 
-def _detect(content: bytes) -> str:
-    import chardet
-
-    # chardet is made for prose. Among a table's digits and repeats, it misses the few letters.
-    lines = islice(filterfalse(bytes.isascii, io.BytesIO(content)), 2000)
-    words = b" ".join([*dict.fromkeys(_WORD.findall(b" ".join(lines))), b""])
-    best, *others = chardet.detect_all(words, include_encodings=ENCODINGS, compat_names=False)
-    encoding = best["encoding"] or "utf-8"
-    read = [*filterfalse(str.isascii, words.decode(encoding, "replace").split())]
-    is_close = others and others[0]["confidence"] >= 0.6 * best["confidence"]
-    if read and (is_close or all(map(_LONE_LETTER.fullmatch, read))):
+def decoded(content: bytes, encoding: str) -> str:
+    try:
+        return content.decode(encoding)
+    except (ValueError, LookupError):
         message = _(
-            "The file's encoding is in doubt. If {word!r} is wrong, give encoding='cp949' (Korean "
-            "Windows), 'cp1252' (Swedish Windows) or 'mac_roman'.",
-            word=read[0],
+            "The file is not text in the encoding {encoding!r}. Try encoding='utf-8', "
+            "'cp1252' (Swedish Windows), 'cp949' (Korean Windows) or 'utf-16'.",
+            encoding=encoding,
         )
-        warn(message)
-    return encoding
+        raise StatkitError(message) from None
 
 
 def _read_path(path: Path) -> bytes:

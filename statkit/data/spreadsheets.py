@@ -20,11 +20,12 @@ from statkit.data.arguments import Options, checked_options, extended
 from statkit.data.columns import type_columns
 from statkit.data.delimited import Delimited
 from statkit.data.problems import Doubt, Problem, refusal
-from statkit.data.rfiles import R_FILE, read_frames, with_options
+from statkit.data.rfiles import R_FILE, RObject, read_frames
 from statkit.data.sources import Source, as_utf8, read_bytes, unpacked
 from statkit.data.workbooks import WORKBOOK, Sheet, read_sheets
 
-Tables = dict[str, Any]  # by name: a `Delimited`, a `Sheet`, or a DataFrame from R
+Tables = dict[str, Any]  # by name: a `Delimited`, a `Sheet`, or an `RObject`
+_FOR_R = ("encoding", "sheet", "missing", "text")
 
 
 @checked
@@ -42,6 +43,7 @@ def read_table(
     text: Iterable[str] | str | bool = (),
     numbers: Iterable[str] | str = (),
     dates: str | None = None,
+    fill: Iterable[str] | str | None = None,
 ) -> pd.DataFrame:
     """Read a CSV, xlsx, xls, ods, RData or rds file from its path, address, bytes or open file.
 
@@ -56,7 +58,8 @@ def read_table(
     - `missing`: more marks for a missing value, such as ["-", -99], or {"age": 99} for one column.
     - `text`: columns to keep as they are written, or True for all.
     - `numbers`: columns to read as numbers, though they have a unit or look like codes or months.
-    - `dates`: "dmy", "mdy" or "ymd", the order in dates such as 01/02/2024.
+    - `dates`: "dmy", "mdy" or "ymd", the order in dates such as 01/02/2024 or 20240201.
+    - `fill`: columns in which an empty cell means the label above it, or [] for none.
 
     In R: `read.csv`, `read.csv2`, `readxl::read_excel`, `load` or `readRDS`.
 
@@ -108,7 +111,7 @@ def _open(source: Source, options: Options) -> Callable[[str | None], Tables]:
         _refuse(options, "encoding", "sep")
         return cache(partial(read_sheets, content))
     if R_FILE.match(content):
-        _refuse(options, "sep", "decimal", "header_row", "last_row", "names", "numbers", "dates")
+        _refuse(options, *(name for name in options if name not in _FOR_R))
         frames = read_frames(content, options.get("encoding"))
         return lambda _wanted: frames
     _refuse(options, "sheet")
@@ -127,11 +130,11 @@ def _refuse(options: Options, *unused: str) -> None:
 def _read(tables: Tables, options: Options) -> tuple[pd.DataFrame, pd.Index, dict[int, str]]:
     """Make one attempt. Return the table, its rows' numbers, and the labels of its totals."""
     sheet = _choose(tables, options.get("sheet"))
-    if isinstance(sheet, pd.DataFrame):
-        return with_options(sheet, options), pd.RangeIndex(1, len(sheet) + 1), {}
+    if isinstance(sheet, RObject):
+        return sheet.read(options), pd.RangeIndex(1, len(sheet) + 1), {}
 
     cells, names, totals = layout.find_table(sheet, options)
-    table, problems = type_columns(cells, names, options, sheet.sep, sheet.mark)
+    table, problems = type_columns(cells, names, options, sheet.sep, sheet.mark, totals)
     problems = layout.check_lengths(cells, sheet) + problems
     if "last_row" not in options:
         problems += layout.check_sums(table, cells.index)
@@ -142,7 +145,7 @@ def _read(tables: Tables, options: Options) -> tuple[pd.DataFrame, pd.Index, dic
     return table, cells.index, totals
 
 
-def _choose(tables: Tables, name: str | None) -> Delimited | Sheet | pd.DataFrame:
+def _choose(tables: Tables, name: str | None) -> Delimited | Sheet | RObject:
     if name is not None:
         check_choice("sheet", name, tables)
         return tables[name]

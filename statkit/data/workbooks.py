@@ -44,7 +44,7 @@ class Sheet:
         values = pd.DataFrame(self.rows[after : options.get("last_row")], dtype=object)
         values = values.set_axis(values.index + after + 1)
         values = values[(values != "").any(axis="columns")]
-        columns = {p: _column(each, bool(options.get("text"))) for p, each in values.items()}
+        columns = {p: _column(each, options) for p, each in values.items()}
         return pd.DataFrame(columns).dropna(how="all")
 
     def written(self, numbers: Iterable[int]) -> Iterator[tuple[int, Row]]:
@@ -84,9 +84,10 @@ def read_sheets(content: bytes, wanted: str | None) -> dict[str, Sheet]:
         raise not_a_table() from error
 
 
-def _column(values: pd.Series, as_written: bool) -> pd.Series:
-    """Keep a column of stored numbers as it is, unless they may be months such as 2020.09."""
+def _column(values: pd.Series, options: Options) -> pd.Series:
+    """Keep a column of stored numbers as it is, unless they may be dates such as 2020.09."""
     filled = values[values != ""].infer_objects()
+    as_written = "text" in options or "dates" in options
     if filled.dtype.kind in "if" and not as_written and dotted_months(filled) is None:
         return as_whole(filled.reindex(values.index))
     return tidy_column(values.map(_cell).astype(object))

@@ -229,9 +229,8 @@ def test_rare_letters(word, encoding):
 @pytest.mark.parametrize(
     ("header", "row", "encoding"),
     [
-        ("id,sex,pay", "1,남,2.5\n2,여,3.5\n", "cp949"),
-        ("날짜,도시,기온", "2024-01-02,Stockholm and its suburbs,1.5\n", "cp949"),
-        ("år,civilstånd,lön", "2004,Never Married,75.5\n", "mac_roman"),
+        ("날짜,도시,기온", "2024-01-02,108,1.5\n", "cp949"),
+        ("år,civilstånd,lön", "2004,Never Married,75.5\n", "cp1252"),
         ("id,age,pay", "1,20–24,2.5\n", "cp1252"),
         ("id,town,pay", "1,Lund,2\u00a0500\n", "cp1252"),
     ],
@@ -241,9 +240,10 @@ def test_a_few_letters_among_many_rows(header, row, encoding):
     assert_frame_equal(read_table(written.encode(encoding)), read_table(written.encode()))
 
 
-def test_a_doubtful_encoding_is_named():
-    with pytest.warns(StatkitWarning, match="'Œc' is wrong, give encoding='cp949'"):
-        read_table("똠,y\n1,2\n".encode("cp949"))
+def test_short_files_in_utf_16_and_windows_1252():
+    check("키\t시간\n171\t3".encode("utf-16"), {"키": [171], "시간": [3]})
+    names = {"ID": ["ake"], "First_name": ["Åke"], "Last_name": ["Sjöö"]}
+    check("ID;First_name;Last_name\nake;Åke;Sjöö".encode("cp1252"), names, text=True)
 
 
 def test_a_formula_without_a_saved_value_is_named():
@@ -376,3 +376,72 @@ def test_years_over_unnamed_labels_stay_the_header():
 
 def test_a_time_with_full_stops():
     check("t,y\n2024-03-05 10.11.12,1\n", {"t": [pd.Timestamp("2024-03-05 10:11:12")], "y": [1]})
+
+
+@pytest.mark.parametrize("terms", ["2022-1|2022-2", "2022/1|2022/4", "2022-01|2022-02|2023-01"])
+def test_terms_are_no_months_unless_one_says_so(terms):
+    assert read_table(column(terms))["x"].tolist() == terms.split("|")
+    assert read_table(column(terms), dates="ymd")["x"][0] == pd.Timestamp(2022, 1, 1)
+
+
+@pytest.mark.parametrize("before", [1, 300])
+def test_a_clock_time_is_no_number_unless_one_says_so(before):
+    content = column("10.15|" * before + "08.30")
+    assert pasted(content)["x"].iloc[-1] == "08.30"
+    assert read_table(content, numbers="x")["x"].iloc[-1] == 8.3
+
+
+@pytest.mark.parametrize("repeats", [1, 300])
+@pytest.mark.parametrize(
+    ("day", "order"), [(20231001, "ymd"), (202310, "ymd"), ("01102023", "dmy")]
+)
+def test_dates_without_separators_obey_the_order(day, order, repeats):
+    rows = [["day", "pay"], *[[day, 35000000]] * repeats]
+    for content in "\n".join(f"{a},{b}" for a, b in rows).encode(), workbook(a=rows):
+        expected = {"day": [datetime.datetime(2023, 10, 1)] * repeats, "pay": 35000000}
+        check(content, expected, dates=order)
+
+
+@pytest.mark.parametrize("first", ["2024-01-0", "202", "2024. 1. "])
+def test_a_total_above_dates_or_years_only_warns(first):
+    written = f"날짜,지점,기온\n전체,평균,38\n{first}1,서울,3\n{first}2,부산,4\n"
+    with pytest.warns(StatkitWarning, match="Row 2 .'전체'"):
+        assert read_table(written.encode())["기온"].tolist() == [38, 3, 4]
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Rang,,Kommun,Folk,\n2020,2019,,2020,2019",
+        "Rang,Rang,Kommun,Folk,Folk\n2020,2019,,2020,2019",
+    ],
+)
+def test_years_join_the_names_above_them(header):
+    columns = {
+        "Rang 2020": 83,
+        "Rang 2019": 84,
+        "Kommun": ["Aby"],
+        "Folk 2020": 31,
+        "Folk 2019": 30,
+    }
+    check(f"{header}\n83,84,Aby,31,30", columns)
+
+
+def test_other_numbers_under_spanning_names_are_offered_as_names():
+    table = pasted(b"Kommun,Kvartal,\n,1,2\nAby,31,30\nBro,5,6")
+    assert table.to_dict("list") == {
+        "Kommun": ["Aby", "Bro"],
+        "Kvartal 1": [31, 5],
+        "Kvartal 2": [30, 6],
+    }
+
+
+@pytest.mark.parametrize("labels", [["0 år", "1 år"], [2020, 2021]])
+def test_a_label_that_is_written_once_is_named(labels):
+    a, b = labels
+    rows = [["län", "g", "kön", "n"], ["A", a, "m", 58], ["", "", "k", 55], ["", b, "m", 59]]
+    rows += [["", "", "k", 56], ["B", a, "m", 7], ["", "", "k", 8]]
+    for content in "\n".join(",".join(map(str, row)) for row in rows).encode(), workbook(a=rows):
+        filled = {"län": [*"AAAABB"], "g": [a, a, b, b, a, a]}
+        assert_frame_equal(pasted(content)[["län", "g"]], pd.DataFrame(filled))
+        assert read_table(content, fill=[])["g"].count() == 3

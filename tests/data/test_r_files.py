@@ -48,6 +48,12 @@ def test_missing_and_text_are_obeyed():
     [
         ("several.RData", {}, "'people', 'cars', 'grid'.*sheet="),
         ("several.RData", {"sheet": "car"}, "Did you mean 'cars'"),
+        ("unknown.RData", {"sheet": "big"}, "'id' .*integer64"),
+        ("unknown.RData", {"sheet": "parts"}, "'day' .*POSIXlt"),
+        ("unknown.RData", {"sheet": "lists"}, "'tags' .*list"),
+        ("unknown.RData", {"sheet": "marked"}, "'q' .*spss"),
+        ("unknown.RData", {"sheet": "twins"}, "named 'y'"),
+        ("latin1.rds", {}, "encoding="),
         ("vector.rds", {}, "no data frame"),
         ("endless.rds", {}, "too large"),
         ("people.rds", {"header_row": 2}, "header_row="),
@@ -69,3 +75,14 @@ def test_matrix_columns_numbered_rows_and_time_series():
     assert list(odd) == ["y", "g", "z", "m.1", "m.2"]
     assert odd.loc[1948].tolist() == [2, "NA", 0, 5, 8]
     assert read_table(R / "odd.RData", sheet="series").to_dict("list") == {"a": [1, 2], "b": [3, 4]}
+
+
+def test_a_table_is_read_beside_those_that_are_refused():
+    assert read_table(R / "unknown.RData", sheet="two")["x"].tolist() == [1, 2]
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding", "word"), [("cp949.rds", None, "서울"), ("latin1.rds", "cp1252", "Umeå")]
+)
+def test_texts_are_in_the_files_own_encoding_or_the_given_one(name, encoding, word):
+    assert read_table(R / name, encoding=encoding).to_dict("list") == {word: [word], "text": [word]}

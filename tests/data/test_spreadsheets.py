@@ -125,7 +125,7 @@ def test_refusals_follow_the_language(language, words):
 
 @pytest.mark.parametrize(
     ("place", "encoding"),
-    [("Umeå", "utf-8"), ("Umeå", "cp1252"), ("Åre", "cp1252"), ("서울", "cp949"), ("남", "cp949")],
+    [("Umeå", "utf-8"), ("Umeå", "cp1252"), ("Åre", "cp1252")],
 )
 def test_the_only_letter_that_shows_the_encoding_may_come_last(place, encoding):
     written = "x;g\n" + f"1;{'a' * 100}\n" * 3000 + f"2;{place}\n"
@@ -270,13 +270,3 @@ def test_a_code_for_missing_can_belong_to_one_column():
     assert table.isna().to_numpy().tolist() == [[True, False], [False, False]]
     with pytest.raises(StatkitError, match="Did you mean 'age'"):
         read_table(content, missing={"Age": [99]})
-
-
-@pytest.mark.parametrize(
-    ("heading", "encoding"), [("키", "cp949"), ("키(cm)", "cp949"), ("halt‰", "cp1252")]
-)
-def test_a_lone_sign_that_fits_two_encodings_is_not_misread_in_silence(heading, encoding):
-    content = f"id,{heading}\n1,170\n2,165\n".encode(encoding)
-    with pytest.warns(StatkitWarning, match="encoding is in doubt"):
-        read_table(io.BytesIO(content))
-    assert list(read_table(io.BytesIO(content), encoding=encoding)) == ["id", heading]

@@ -23,3 +23,19 @@ odd$z <- scale(odd$y)
 odd$m <- cbind(4:6, 7:9)
 series <- ts(cbind(a = c(1, 2), b = c(3, 4)), start = 2000, frequency = 260)
 save(odd, series, file = "odd.RData")
+two <- data.frame(x = 1:2)
+big <- two; big$id <- structure(c(5e-324, 1e-323), class = "integer64")
+parts <- two; parts$day <- strptime(c("2024-01-02", "2024-01-03"), "%Y-%m-%d", "UTC")
+lists <- two; lists$tags <- list(1, 2:3)
+twins <- data.frame(y = 1:2, y = 3:4, check.names = FALSE)
+marked <- two; marked$q <- structure(c(1, 99), na_values = 99, class = c("haven_labelled_spss", "haven_labelled"))
+save(two, big, parts, lists, twins, marked, file = "unknown.RData")
+# Texts that name no encoding, as R on Windows wrote them before version 4.2.
+native <- function(text, encoding) {
+  bytes <- rawToChar(iconv(text, "UTF-8", encoding, toRaw = TRUE)[[1]])
+  setNames(data.frame(factor(bytes), bytes), c(bytes, "text"))
+}
+saved <- serialize(native("서울", "CP949"), NULL)
+saved[19:23] <- charToRaw("CP949")  # in place of the header's "UTF-8"
+writeBin(saved, "cp949.rds")
+saveRDS(native("Umeå", "latin1"), "latin1.rds", version = 2)
