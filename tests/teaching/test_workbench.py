@@ -1,5 +1,6 @@
 import io
 import json
+import re
 from pathlib import Path
 
 import matplotlib.pyplot as plt
@@ -7,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
+from scipy.signal import lfilter
 
 import statkit as sk
 from statkit.fitting.linear import LinearFit
@@ -298,7 +300,7 @@ def test_the_file_to_hand_in_has_the_students_cells_and_not_the_lessons(folder):
         code("workbench--1", "LESSON"),
         code("0-1", "print(1)", {"text": ["12.5\n"]}, {"data": png}),
         code("0-2", "LESSON", {"data": png, "metadata": {"statkit": {"live": "a"}}}),
-        text("recap", "LESSON"),
+        text("recap", "## Recap\nLESSON, and my words"),
         text(
             "0-3",
             "![karta](attachment:a.png) ![borta](https://a.invalid/b.png)",
@@ -309,6 +311,7 @@ def test_the_file_to_hand_in_has_the_students_cells_and_not_the_lessons(folder):
     student.compare()
     page = student.set("words", "conclusions", to="Det räcker.").hand_in(cells, 4)
     assert "LESSON" not in page.text
+    assert re.search("Left out.*'A note on the LESSON'.*'Recap'", student.frame["said"])
     for wanted in "Metod", "β", "12.5", "Det räcker.", "[borta]", "7.940":  # R: lm(mpg ~ vs)
         assert wanted in page.text
     assert [image["src"][:5] for image in page.find_all("img")] == ["data:"] * 4
@@ -324,4 +327,86 @@ def test_nothing_in_the_lesson_as_it_is_built_passes_for_the_students_work():
     lesson = Path(__file__).parents[2] / "notebooks/sv/12-your-own-data.ipynb"
     cells = json.loads(lesson.read_bytes())["cells"]
     place = [cell["id"] for cell in cells].index("workbench--1")
-    assert handin.own_cells(cells, place) == ([], [])
+    assert handin.own_cells(cells, place)[:2] == ([], [])
+
+
+def survey():
+    """Women score 10 more. Six people gave no sex, and two wrote 'ja'."""
+    sex = ["남", "여"] * 20 + ["-"] * 6
+    score = [50 + 10 * (each == "여") + i // 2 % 5 for i, each in enumerate(sex)]
+    answer = ["ja"] * 2 + ["Ja"] * 14 + ["Nej"] * 30
+    return pd.DataFrame({"번호": range(101, 147), "성별": sex, "점수": score, "svar": answer})
+
+
+def test_no_answer_is_missing_in_a_predictor_unless_it_is_kept(undrawn):
+    student = Student().upload(csv(survey()))
+    assert "6 2 남 (20), 여 (20)" in student.page.table.get_text(" ")
+    fit = student.ask("점수", "성별").compare()
+    assert np.allclose(fit.coef, [52, 10])
+    assert_the_code_repeats_it(student)
+    assert student.set("merging", to="성별").set("merged", "성별", "-", to="-").compare().n == 46
+
+
+def test_spellings_are_merged_and_the_column_becomes_a_response(undrawn):
+    student = Student().upload(csv(survey()))
+    assert "Nej (30), Ja (14), ja (2)" in student.page.table.text
+    assert "svar" not in student.offered("response")
+    student.set("merged", "svar", "ja", to="Ja").ask("svar", "점수")
+    assert student.compare().fitted.mean() == pytest.approx(16 / 46)
+    assert "'ja' merged into 'Ja'" in student.hand_in().text
+    assert_the_code_repeats_it(student)
+    student.set("merged", "svar", "Ja", to=None)
+    assert student.bench.data["svar"].count() == 30
+
+
+@pytest.mark.parametrize(
+    "ids", [{"n": [3, 1, 2, 4]}, {"학번": [2031, 1907, 2244, 2031]}, {"CaseID": [7, 7, 90, 90]}]
+)
+def test_an_id_is_never_the_default_response(ids):
+    table = pd.DataFrame(ids | {"g": [*"abcc"], "tid": [12, 40, 31, 18]})
+    assert Workbench(table).study().response == "tid"
+    student = Student(Workbench(table.drop(columns="tid"))).set("predictors", "g")
+    assert student.compare() is None
+    assert student.page.find(role="alert").text == "Choose a response."
+
+
+def test_the_controls_settle_undivided_dates_and_labels_written_once(undrawn):
+    content = b"g,k,day,y\na,m,20231030,1\n,k,20231031,3\nb,m,20231101,5\n,k,20231102,7\n"
+    student = Student().upload(content).set("read", "dates", to="ymd")
+    assert student.control("read", "fill", "g")
+    assert student.set("accept").bench.data["g"].tolist() == [*"aabb"]
+    assert np.allclose(student.ask("y", "day").compare().coef, [1, 2])
+    assert student.set("read", "fill", "g", to=False).bench.data["g"].count() == 2
+
+
+@pytest.mark.parametrize("time", ["dates", "shuffled dates", "years"])
+def test_no_false_trend_in_correlated_noise_stands_without_its_doubt(time, undrawn):
+    false_trends, t = 0, pd.date_range("2024-01-01", periods=60)
+    for seed in range(6):
+        y = lfilter([1], [1, -0.8], np.random.default_rng(seed).normal(size=60))
+        table = pd.DataFrame({"y": y, "t": range(1950, 2010) if time == "years" else t})
+        table = table.sample(frac=1, random_state=0) if "shuffled" in time else table
+        student = Student(Workbench(table)).ask("y", "t").set("compare").set("model", to="linear")
+        false_trends += student.bench.fit.coef_table["p_value"].iloc[1] < 0.05
+        r = np.corrcoef((e := y - np.polyval(np.polyfit(range(60), y, 1), range(60)))[1:], e[:-1])
+        for page in student.page, student.hand_in():
+            assert f"the next is {r[0, 1]:.2f}" in page.text
+            assert "chosen among several" in page.text
+    assert false_trends
+
+
+def test_one_model_of_independent_rows_has_no_such_doubt(undrawn):
+    student = Student(Workbench(CARS.sample(frac=1, random_state=1))).ask("mpg", "vs")
+    assert student.compare()
+    assert not student.page.select(".statkit-note")
+
+
+def test_a_bench_of_format_2_opens_with_its_model(undrawn):
+    Path("a.csv").write_bytes(csv(pd.DataFrame({"n": range(32), "hp": CARS["hp"]})))
+    choices = {"response": "", "outcome": "", "left_side": "{y}", "predictors": ["hp"]}
+    choices |= {"categories": [], "rare": {}, "df": 4, "in_order": None, "model": "additive"}
+    saved = {"called": {"file": None, "is_frame": False, "options": {}}, "file": "a.csv"}
+    saved |= {"options": {}, "sheets": [], "choices": choices, "compared": True}
+    student = Student(saved=saved | {"words": {"title": "Mine"}, "uploading": ""})
+    assert student.bench.fit.formula == "n ~ s(hp, df = 4)"
+    assert student.control("words", "title")["value"] == "Mine"

@@ -17,8 +17,7 @@ from statkit.data.arguments import checked_options
 from statkit.data.datasets import load_dataset
 from statkit.data.spreadsheets import read_table
 from statkit.fitting.linear import LinearFit
-from statkit.teaching.workbench.code import DATA
-from statkit.teaching.workbench.reading import Reading, read
+from statkit.teaching.workbench.reading import DATA, Reading, read
 from statkit.teaching.workbench.results import Results
 from statkit.teaching.workbench.state import State
 from statkit.teaching.workbench.study import Choices, Study
@@ -57,9 +56,7 @@ class Workbench:
     @property
     def data(self) -> pd.DataFrame:
         """The table as the models get it. A file's rows have their numbers in the spreadsheet."""
-        with suppress(StatkitError):
-            return self.study().data.copy() if self.is_read else pd.DataFrame()
-        return self.reading().table.copy()
+        return self.study().data.copy() if self.is_read else pd.DataFrame()
 
     @property
     def fit(self) -> LinearFit | None:
@@ -114,6 +111,9 @@ class Workbench:
             setattr(state.choices, setting, others + about * value)
         elif setting == "rare":
             state.choices.rare[about[0]] = value
+        elif setting == "merged":
+            state.choices.merged.setdefault(about[0], {})[about[1]] = value
+            state.choices.merging = about[0]
         elif setting != "compare":
             check_choice("name", setting, asdict(state.choices))
             setattr(state.choices, setting, value)
@@ -135,7 +135,7 @@ class Workbench:
             self.state.sheets = reading.sheets or self.state.sheets
             return reading
         if self._frame is None:
-            loading = f'{DATA} = sk.load_dataset("wage")'
+            loading = f"{DATA} = sk.load_dataset('wage')"
             return Reading(_("Sample: the Wage data"), load_dataset("wage"), [loading])
         bench = _name_of(self, self._variables)
         if self._frame_name and self._frame_name != DATA:

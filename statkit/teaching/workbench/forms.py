@@ -1,6 +1,7 @@
 """The workbench's controls."""
 
 from html import escape
+from itertools import islice
 from typing import Any
 
 import pandas as pd
@@ -11,8 +12,9 @@ from statkit.base.language import N_, _
 from statkit.data.arguments import is_text, marks_of
 from statkit.data.sources import SUFFIXES
 from statkit.teaching.workbench import markup
+from statkit.teaching.workbench.columns import MOST_CODES, counts, is_date, is_number
 from statkit.teaching.workbench.reading import Reading
-from statkit.teaching.workbench.study import Study, classes, is_date, is_number
+from statkit.teaching.workbench.study import Study
 
 WORDS = {
     "title": N_("Title"),
@@ -27,15 +29,15 @@ def upload() -> str:
     return markup.row(markup.button("upload", _("Upload a file")), chooser)
 
 
-def overview(reading: Reading, with_controls: bool) -> str:
-    """One line for each column, to check against the spreadsheet."""
+def overview(reading: Reading, study: Study, with_controls: bool) -> str:
+    """One line for each column as the models get it, to check against the spreadsheet."""
     if reading.table.empty:
         return markup.heading(reading.title)
-    headings = [_("Column"), _("Kind"), _("Missing"), _("Distinct"), _("Smallest"), _("Largest")]
+    headings = [_("Column"), _("Kind"), _("Missing"), _("Distinct"), _("Values (rows)")]
     rows = [
         [escape(show_number(each)) for each in (name, *_described(column))]
         + (_column_controls(name, reading.options) if with_controls else [])
-        for name, column in reading.table.items()
+        for name, column in study.table.items()
     ]
     headings += [_("Marks for missing"), _("Read as")] * with_controls
     size = markup.lines([_("Rows: {n}", n=len(reading.table))])
@@ -43,13 +45,29 @@ def overview(reading: Reading, with_controls: bool) -> str:
 
 
 def _described(column: pd.Series) -> list[Any]:
-    kind, ends = _("categories"), ["", ""]
-    if is_date(column):
-        kind, ends = _("dates"), [str(end)[:10] for end in (column.min(), column.max())]
-    elif is_number(column):
-        kind, ends = _("numbers"), [column.min(), column.max()] if column.count() else ends
-    kind = " / ".join(classes(column)) or kind
-    return [kind, column.isna().sum(), column.nunique(), *ends]
+    kind = _("dates") if is_date(column) else _("numbers") if is_number(column) else _("categories")
+    values = [f"{value} ({n})" for value, n in islice(counts(column).items(), 9)]
+    shown = ", ".join(values[:8] + ["…"] * len(values[8:]))
+    if column.count() and not values:
+        ends = column.min(), column.max()
+        shown = " … ".join(str(end)[:10] if is_date(column) else show_number(end) for end in ends)
+    return [kind, column.isna().sum(), column.nunique(), shown]
+
+
+def merging(table: pd.DataFrame, study: Study) -> str:
+    """A menu for each value of one column. It opens on a column with two spellings of a word."""
+    every = {name: v for name in table if 1 < len(v := counts(table[name])) <= 2 * MOST_CODES}
+    misspelt = [name for name, v in every.items() if len({*map(str.casefold, v)}) < len(v)]
+    name = next((n for n in (study.choices.merging, *misspelt) if n in every), "")
+    menus = [_menu("merging", _("Merge or leave out values of"), _own_labels(["", *every]), name)]
+    for value, n in every.get(name, {}).items():
+        ways = {other: f"→ {other}" for other in every[name]} | {
+            value: _("keep"),
+            None: _("missing"),
+        }
+        into = study.merged.get(name, {}).get(value, value)
+        menus.append(_menu("merged", f"{value} ({n})", ways, into, name, value))
+    return markup.row(*menus) * bool(every)
 
 
 def _column_controls(name: str, options: dict[str, Any]) -> list[str]:
@@ -70,7 +88,7 @@ def file_settings(reading: Reading, sheets: list[str]) -> str:
     def menu(argument: str, label: str, choices: dict[Any, str]) -> str:
         given = options.get(argument)
         choices = choices if given in choices or given is None else choices | {given: given}
-        return markup.labelled(label, markup.menu(("read", argument), label, choices, given))
+        return _menu("read", label, choices, given, argument)
 
     def box(argument: str, label: str, value: Any, example: str = "") -> str:
         text = "; ".join(map(str, value)) if isinstance(value, list) else str(value or "")
@@ -87,8 +105,17 @@ def file_settings(reading: Reading, sheets: list[str]) -> str:
     if sheets or "sheet" in options:
         controls.insert(0, menu("sheet", _("Sheet"), {name: name for name in sheets}))
     elif reading.title.lower().endswith((".csv", ".tsv", ".txt")):
-        encodings = {"utf-8": "UTF-8", "cp1252": "Windows-1252", "cp949": "CP949"}
+        encodings = {
+            "utf-8": "UTF-8",
+            "cp1252": "Windows-1252",
+            "cp949": "CP949",
+            "mac_roman": "Mac",
+        }
         controls.append(menu("encoding", _("Encoding"), automatic | encodings))
+    controls += [
+        markup.tick(("read", "fill", name), _("Fill {name} downwards", name=name), True)
+        for name in options.get("fill", ())
+    ]
     controls += [markup.button("reset", _("Clear these settings"))] * bool(options)
     doubts = markup.lines([*(each.message for each in reading.problems), *reading.warnings], "note")
     if any(each.arguments for each in reading.problems):
@@ -99,8 +126,8 @@ def file_settings(reading: Reading, sheets: list[str]) -> str:
 
 def question(study: Study) -> str:
     """The response, the predictors, and whatever else these call for."""
-    choices = study.choices
-    first = [_menu("response", _("Response"), _own_labels(study.responses), study.response)]
+    choices, responses = study.choices, _own_labels([""] * (not study.response) + study.responses)
+    first = [_menu("response", _("Response"), responses, study.response)]
     if study.classes:
         outcomes = _own_labels(study.classes)
         first.append(_menu("outcome", _("Outcome to model"), outcomes, study.outcome))
@@ -108,7 +135,7 @@ def question(study: Study) -> str:
         first.append(_menu("left_side", _("Model it as"), study.left_sides, study.left_side))
     others = [name for name in study.table if name != study.response]
     parts = [
-        markup.row(*first),
+        markup.row(*first, escape(_("A response needs numbers, or exactly two answers."))),
         markup.ticks("predictors", _("Predictors"), others, study.predictors),
         markup.ticks(
             "categories", _("Numbers to use as categories"), study.codes, choices.categories
@@ -117,8 +144,7 @@ def question(study: Study) -> str:
     for name, (rare, remedies) in study.rare.items():
         label = _("{name} has few rows of {levels}", name=name, levels=listed(rare))
         options = {"": _("keep them as they are")} | remedies
-        menu = markup.menu(("rare", name), label, options, choices.rare.get(name, ""))
-        parts.append(markup.row(markup.labelled(label, menu)))
+        parts.append(markup.row(_menu("rare", label, options, choices.rare.get(name, ""), name)))
     degrees = _own_labels(list(range(2, 13)))
     last = markup.row(
         _menu("df", _("Degrees of freedom for each curve"), degrees, choices.df),
@@ -147,8 +173,8 @@ def writing(words: dict[str, str]) -> str:
     )
 
 
-def _menu(name: str, label: str, options: dict[Any, str], chosen: Any) -> str:
-    return markup.labelled(label, markup.menu((name,), label, options, chosen))
+def _menu(name: str, label: str, options: dict[Any, str], chosen: Any, *about: str) -> str:
+    return markup.labelled(label, markup.menu((name, *about), label, options, chosen))
 
 
 def _own_labels(values: list[Any]) -> dict[Any, str]:

@@ -25,15 +25,19 @@ _LESSON_ID = re.compile(r"(?![a-f]{8}$)[a-z]+(--?[a-z]+)*(--\d+)?")
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 
 
-def own_cells(cells: list[Cell], bench: int) -> tuple[list[Cell], list[Cell]]:
-    """Return the cells that the student has added just before the bench, and anywhere after it."""
+def own_cells(cells: list[Cell], bench: int) -> tuple[list[Cell], list[Cell], list[str]]:
+    """Return the cells that the student has added just before the bench, and anywhere after it.
+
+    Third come the first words of the other cells in which they are likely to have written.
+    """
     is_lesson = any(cell.get("id") == "title" for cell in cells)
     taught = [is_lesson and _LESSON_ID.fullmatch(cell.get("id", "")) for cell in cells]
     start = max((i for i in range(bench) if taught[i]), default=0)
-    own = {
-        i: cell for i, cell in enumerate(cells) if i >= start and not taught[i] and _is_work(cell)
-    }
-    return [own[i] for i in own if i < bench], [own[i] for i in own if i > bench]
+    work = {i: cell for i, cell in enumerate(cells) if i != bench and _is_work(cell)}
+    own = {i: cell for i, cell in work.items() if i >= start and not taught[i]}
+    others = [work[i]["source"] for i in work if i not in own and (i >= start or not taught[i])]
+    starts = [re.sub(r"[#\[\s]*([^]\n]{0,30}).*", r"\1", _text(s), flags=re.S) for s in others]
+    return [own[i] for i in own if i < bench], [own[i] for i in own if i > bench], starts
 
 
 def _is_work(cell: Cell) -> bool:

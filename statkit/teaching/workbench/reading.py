@@ -10,7 +10,8 @@ from statkit.base.errors import StatkitError, held_warnings
 from statkit.data.arguments import Options, checked_options, marks_of
 from statkit.data.problems import Problem, TableError
 from statkit.data.spreadsheets import read_numbered
-from statkit.teaching.workbench.code import DATA, keywords, literal
+
+DATA = "bench_data"  # no lesson has a variable that begins so
 
 
 @dataclass
@@ -40,6 +41,8 @@ class Reading:
         elif argument == "kind":
             change = {kind: self._others(options, kind, column) for kind in ("text", "numbers")}
             change |= {value: [*change[value], column]} if value else {}
+        elif argument == "fill":
+            change = {argument: [name for name in self.options["fill"] if name != column]}
         elif argument in ("header_row", "last_row"):
             rows = [int(row) if row.isdecimal() else row for row in re.findall(r"[^\s;,]+", value)]
             change = {argument: rows[0] if len(rows) == 1 else rows or None}
@@ -78,8 +81,12 @@ def read(file: str, options: Options) -> Reading:
             return reading
     reading.warnings = [str(each) for each in held]
     reading.table = table.set_axis(rows.to_numpy())
-    reading.code = _loading(literal(file) + keywords(options), rows.tolist())
+    reading.code = _loading(repr(file) + keywords(options), rows.tolist())
     return reading
+
+
+def keywords(options: Options) -> str:
+    return "".join(f", {name}={value!r}" for name, value in options.items())
 
 
 def _loading(arguments: str, rows: list[int]) -> list[str]:

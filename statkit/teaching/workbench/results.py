@@ -23,7 +23,7 @@ class Results:
         self.study, self._row_labels = study, row_labels
         with held_warnings() as held:
             self.fit = fit = study.fit()
-            self._tables = [report(fit)._repr_html_()]
+            self._tables = [markup.lines(study.doubts(fit), "note"), report(fit)._repr_html_()]
             self._tables += [fit.odds_ratios()._repr_html_()] if study.has_odds_ratios else []
             self.effects = _drawn(fit.plot)
             self._residuals = _drawn(partial(fit.plot_residuals, which=PANELS))

@@ -107,7 +107,7 @@ class BenchSession:
         from statkit.teaching.workbench import handin  # only now is Markdown needed
 
         state, cells = self.shown.state, json.loads(self._received())
-        before, after = ([], []) if place is None else handin.own_cells(cells, place)
+        before, after, others = ([], [], []) if place is None else handin.own_cells(cells, place)
         results = None if state.is_sample else self._results()[0]
         if not results and not (state.is_sample and before + after):
             raise StatkitError(_("First compare the models for data of your own."))
@@ -124,6 +124,13 @@ class BenchSession:
             if place is None
             else _("Cells of your own in it: {n}.", n=len(before + after))
         )
+        if others:
+            message = _(
+                "Left out, with anything that you wrote in them: the lesson's cells and those that "
+                "begin {starts}. To hand such text in, copy it to a new cell below the workbench.",
+                starts=listed(others),
+            )
+            said.append(message)
         said += [_("The sample is left out.")] * state.is_sample
         return {"download": name, "said": " ".join(said)}, file
 
@@ -135,7 +142,7 @@ class BenchSession:
             return None, _said(error)
 
     def _analysis(self, results: Results | None) -> str:
-        overview = forms.overview(self.shown.reading(), with_controls=False)
+        overview = forms.overview(self.shown.reading(), self.shown.study(), with_controls=False)
         return f"<section>{overview}</section>{results.html() if results else ''}"
 
     def _notes(self) -> str:
@@ -149,17 +156,14 @@ class BenchSession:
     def _parts(self) -> dict[str, str]:
         bench, state = self.shown, self.shown.state
         reading, (results, refusal) = bench.reading(), self._results()
-        question = ""
-        try:
-            question = forms.question(bench.study()) if bench.is_read else ""
-        except Exception as error:
-            refusal = _said(error)
+        study = bench.study()
         return {
             "upload": forms.upload(),
             "notes": self._notes(),
-            "table": forms.overview(reading, with_controls=state.file is not None),
+            "table": forms.overview(reading, study, with_controls=state.file is not None),
             "file": forms.file_settings(reading, state.sheets) if state.file is not None else "",
-            "question": question,
+            "merging": forms.merging(reading.table, study) if bench.is_read else "",
+            "question": forms.question(study) if bench.is_read else "",
             "refusal": refusal and f'<p role="alert">{escape(refusal)}</p>',
             "results": results.html(forms.model_menu(results.study)) if results else "",
             "writing": forms.writing(state.words),

@@ -14,15 +14,14 @@ from statkit.comparison.compare import compare
 from statkit.data.numbers import look_like_numbers
 from statkit.fitting.additive import gam
 from statkit.fitting.linear import LinearFit, glm, lm
-from statkit.formulas.factors import level_name
 from statkit.formulas.syntax import column_name, without_backticks
-from statkit.teaching.workbench.code import DATA, keywords, literal
+from statkit.teaching.workbench import columns
+from statkit.teaching.workbench.columns import MOST_CODES, Recoding, classes, is_date, is_number
+from statkit.teaching.workbench.reading import DATA, keywords
 
 FOLDS = 10
 LEAST_VALUES_TO_BEND = 10
-MOST_CODES = 31  # a column of numbers with more distinct values is not offered as categories
 FEW_ROWS = 5
-NO_ANSWER = {"-", "–", "—", "−", "?", ".", "..", "NA", "N/A", ""}
 YES = {"1", "yes", "y", "true", "ja", "j", "예", "네", "있음", "있다", "유", "합격"}
 MODELS = {
     N_("linear"): "{x}",
@@ -32,42 +31,18 @@ MODELS = {
 PANELS = ["fitted", "qq", "scale", "leverage", "order", "histogram"]
 
 
-def is_number(column: pd.Series) -> bool:
-    return column.dtype.kind in "iuf"
-
-
-def is_date(column: pd.Series) -> bool:
-    return column.dtype.kind == "M"
-
-
-def classes(column: pd.Series) -> list[str]:
-    """Return the two answers of a yes-or-no column, and nothing for any other."""
-    if is_date(column) or column.nunique() > 2 + len(NO_ANSWER):
-        return []
-    values = sorted({level_name(value) for value in column.dropna().unique().tolist()})
-    answers = values if len(values) == 2 else [each for each in values if each not in NO_ANSWER]
-    return answers if len(answers) == 2 else []
-
-
-def possible_responses(table: pd.DataFrame) -> list[str]:
-    return [name for name, column in table.items() if is_number(column) or classes(column)]
-
-
-def in_time_order(table: pd.DataFrame) -> bool:
-    dates = (column.dropna() for _name, column in table.items() if is_date(column))
-    return any(each.is_monotonic_increasing or each.is_monotonic_decreasing for each in dates)
-
-
 @dataclass
 class Choices:
     """What the student has chosen. One that does not fit the table gives way to a default."""
 
-    response: str = ""
+    response: str | None = None  # "" is the first column that can be one, even an id
     outcome: str = ""
     left_side: str = "{y}"
     predictors: list[str] = field(default_factory=list)
     categories: list[str] = field(default_factory=list)
     rare: dict[str, str | None] = field(default_factory=dict)  # what each column's rare levels join
+    merged: Recoding = field(default_factory=dict)
+    merging: str = ""  # the column whose values are open for that
     df: int = 4
     in_order: bool | None = None
     model: str = ""
@@ -75,25 +50,30 @@ class Choices:
 
 class Study:
     def __init__(self, table: pd.DataFrame, choices: Choices) -> None:
-        self.table, self.choices = table, choices
-        self.responses = possible_responses(table)
-        if not self.responses:
-            raise StatkitError(_("No column can be a response: it needs numbers, or two answers."))
-        self.response = _or_first(choices.response, self.responses)
+        self.choices, self.merged = choices, columns.recoding(table, choices.merged)
+        self.table = table = columns.recoded(table, self.merged)
+        self.responses = [name for name, c in table.items() if is_number(c) or classes(c)]
+        likely = [
+            n for n in self.responses if choices.response == "" or not columns.is_id(table[n])
+        ]
+        chosen = choices.response in self.responses
+        self.response = str(choices.response) if chosen else next(iter(likely), "")
+        self._y = table.get(self.response, pd.Series())
         self.predictors = [n for n in table if n in choices.predictors and n != self.response]
-        self.classes = classes(table[self.response])
+        self.classes = classes(self._y)
         yes_first = sorted(self.classes, key=lambda answer: answer.casefold() not in YES)
         self.outcome = _or_first(choices.outcome, yes_first or [""])
         self.left_side = _or_first(choices.left_side, list(self.left_sides))
-        self.in_order = in_time_order(table) if choices.in_order is None else choices.in_order
+        by_date = any(is_date(column) and columns.is_series(column) for _n, column in table.items())
+        self.in_order = by_date if choices.in_order is None else choices.in_order
 
     # What there is to choose from.
 
     @cached_property
     def left_sides(self) -> dict[str, str]:
         """The ways to model the response that its values allow, with their labels."""
-        y, allowed = self.table[self.response].dropna(), ["{y}"]
-        if self.classes or not (y >= 0).all():
+        y, allowed = self._y.dropna(), ["{y}"]
+        if self.classes or y.empty or not (y >= 0).all():
             return {"{y}": self.response}
         allowed += ["log({y})", "sqrt({y})", "1/{y}"] if y.all() else ["log({y} + 1)", "sqrt({y})"]
         counts = {"poisson": _("counts (Poisson)")} if (y % 1 == 0).all() else {}
@@ -109,7 +89,7 @@ class Study:
     @cached_property
     def rare(self) -> dict[str, tuple[list[str], dict[str | None, str]]]:
         """For each predictor that has rare categories: those, and what may become of them."""
-        complete, found = self.table[[self.response, *self.predictors]].dropna(), {}
+        complete, found = self.table.filter([self.response, *self.predictors]).dropna(), {}
         for name in filter(self._is_category, self.predictors):
             counts = complete[name].astype("string").value_counts()
             rare, common = sorted(counts.index[counts < FEW_ROWS]), counts.index[counts >= FEW_ROWS]
@@ -125,9 +105,7 @@ class Study:
 
     @cached_property
     def data(self) -> pd.DataFrame:
-        data = self.table.copy()
-        for name, new in self._recoded.items():
-            data[name] = data[name].astype("string").replace(new)
+        data = columns.recoded(self.table, self._rare_levels)
         for name, days in self._days.items():
             data[days] = (data[name] - data[name].min()).dt.total_seconds() / 86400
         return data
@@ -135,6 +113,8 @@ class Study:
     @cached_property
     def formulas(self) -> dict[str, str]:
         """By the model's name in English. With nothing to bend, only the linear model is left."""
+        if not self.response:
+            raise StatkitError(_("Choose a response."))
         if not self.predictors:
             raise StatkitError(_("Choose at least one predictor, and not the response itself."))
         every = {model: self._formula(curve) for model, curve in MODELS.items()}
@@ -175,13 +155,14 @@ class Study:
                     name=self.response,
                 )
             )
-        for name, new in self._recoded.items():
-            into, about = next(iter(new.values())), {"name": name, "levels": listed(new)}
-            notes.append(
-                _("{name}: the rows with {levels} are left out.", **about)
-                if into is None
-                else _("{name}: {levels} merged into '{level}'.", level=into, **about)
-            )
+        for name, new in self._changes:
+            for into in dict.fromkeys(new.values()):
+                about = {"name": name, "levels": listed([v for v in new if new[v] == into])}
+                notes.append(
+                    _("{name}: the rows with {levels} are left out.", **about)
+                    if into is None
+                    else _("{name}: {levels} merged into '{level}'.", level=into, **about)
+                )
         for name, days in self._days.items():
             first = str(self.table[name].min()).removesuffix(" 00:00:00")
             notes.append(_("{name} counts days from {day}.", name=days, day=first))
@@ -190,26 +171,50 @@ class Study:
             return [*notes, _("Cross-validation with {k} folds of consecutive rows.", k=k)]
         return [*notes, _("Cross-validation with {k} shuffled folds.", k=k)]
 
+    def doubts(self, fit: LinearFit) -> list[str]:
+        """Say which assumptions behind the p-values are known or likely to be false."""
+        doubts, times = [], [fit.data[days] for days in self._days.values()]
+        residuals = fit.residuals.iloc[times[0].argsort(kind="stable")] if times else fit.residuals
+        r = residuals.autocorr() if fit.n > 3 else 0
+        # A curve in time takes up the correlation, so a small r does not clear such rows.
+        sorted_by = [name for name in self.predictors if columns.is_series(self.table[name])]
+        if times or sorted_by or self.in_order or r > 2 / fit.n**0.5:
+            message = _(
+                "The p-values and intervals assume independent rows, but rows that follow each "
+                "other, as in time, are often alike. Here the correlation between one residual and "
+                "the next is {r:.2f}, and a flexible curve hides some of it. If it is positive, "
+                "the p-values are too small and the intervals too narrow: a trend may be chance.",
+                r=r,
+            )
+            doubts.append(message)
+        if len(self.formulas) > 1:
+            message = _(
+                "This model was chosen among several on the same rows that test it. That makes "
+                "p-values too small and intervals too narrow. Only new data can confirm it."
+            )
+            doubts.append(message)
+        return doubts
+
     def code(self, loading: list[str]) -> str:
         """Return the lines that repeat every table and picture, after those that load the table."""
         lines = ["from IPython.display import display", "import statkit as sk", "", *loading]
-        for name, new in self._recoded.items():
-            column = f"{DATA}[{literal(name)}]"
-            lines.append(f'{column} = {column}.astype("string").replace({literal(new)})')
+        for name, new in self._changes:
+            column = f"{DATA}[{name!r}]"
+            lines.append(f"{column} = {column}.astype('string').replace({new!r})")
         for name, days in self._days.items():
-            lines.append(f"bench_time = {DATA}[{literal(name)}] - {DATA}[{literal(name)}].min()")
-            lines.append(f"{DATA}[{literal(days)}] = bench_time.dt.total_seconds() / 86400")
-        chosen = f"bench_models[{literal(_(self.model))}], {DATA}{keywords(self._family)}"
+            lines.append(f"bench_time = {DATA}[{name!r}] - {DATA}[{name!r}].min()")
+            lines.append(f"{DATA}[{days!r}] = bench_time.dt.total_seconds() / 86400")
+        chosen = f"bench_models[{_(self.model)!r}], {DATA}{keywords(self._family)}"
         lines += [
             "bench_models = {",
-            *(f"    {literal(_(m))}: {literal(f)}," for m, f in self.formulas.items()),
+            *(f"    {_(m)!r}: {f!r}," for m, f in self.formulas.items()),
             "}",
             f"display(sk.compare(bench_models, {DATA}{keywords(self._comparing)}))",
             f"bench_fit = sk.{self._fitter.__name__}({chosen})",
             "display(sk.report(bench_fit))",
             *["display(bench_fit.odds_ratios())"] * self.has_odds_ratios,
             "bench_fit.plot()",
-            f"bench_fit.plot_residuals(which={literal(PANELS)})",
+            f"bench_fit.plot_residuals(which={PANELS})",
         ]
         return "\n".join(lines)
 
@@ -219,15 +224,17 @@ class Study:
         return chosen or not (is_number(column) or is_date(column))
 
     @cached_property
-    def _recoded(self) -> dict[str, dict[str, str | None]]:
-        recoded: dict[str, dict[str, str | None]] = {}
-        if self.classes and not is_number(y := self.table[self.response]):
-            gaps = set(y.dropna().astype("string")) & NO_ANSWER - set(self.classes)
-            recoded |= {self.response: dict.fromkeys(sorted(gaps))} if gaps else {}
-        for name, (rare, remedies) in self.rare.items():
-            if (into := self.choices.rare.get(name, "")) in remedies:
-                recoded[name] = dict.fromkeys(rare, into)
-        return recoded
+    def _rare_levels(self) -> Recoding:
+        asked = {name: self.choices.rare.get(name, "") for name in self.rare}
+        return {
+            n: dict.fromkeys(r, asked[n]) for n, (r, ways) in self.rare.items() if asked[n] in ways
+        }
+
+    @property
+    def _changes(self) -> list[tuple[str, dict[str, str | None]]]:
+        """What is done to the values of the columns in the model, in order."""
+        changes = [*self.merged.items(), *self._rare_levels.items()]
+        return [(name, new) for name, new in changes if name in (self.response, *self.predictors)]
 
     @cached_property
     def _days(self) -> dict[str, str]:
