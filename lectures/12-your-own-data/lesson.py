@@ -175,7 +175,8 @@ When the service was closed the count is 0, which says nothing about demand, so 
 hours = sk.load_dataset("seoul_bikes")
 hours = hours[hours["open"] == "yes"].copy()
 hours["rainy"] = hours["rain"] > 0
-hours[["date", "hour", "temperature", "rainy", "bikes"]].head(3)
+hours["weekend"] = hours["date"].dt.weekday >= 5
+hours[["date", "hour", "weekend", "temperature", "rainy", "bikes"]].head(3)
 
 # %% day [markdown]
 r"""
@@ -187,8 +188,10 @@ explore.guess_the_day()
 
 # %% day-result [markdown] tags=["conclusion"]
 r"""
-There are two sharp peaks, at 8 and 18, when people travel to and from work. A line cannot follow them, and a stiff
-spline would smooth them away. With {{ len(hours) }} rows, there are enough data for a dummy variable for each hour.
+There are two sharp peaks, at 8 and 18, when people travel to and from work. They belong to the weekdays: at 8 the mean is
+{{ hours.query("hour == 8 and not weekend")["bikes"].mean():.0f }} bikes on a weekday, but {{ hours.query("hour == 8 and weekend")["bikes"].mean():.0f }} at the weekend.
+A line cannot follow such peaks, and a stiff spline would smooth them away. With {{ len(hours) }} rows, there are enough data
+for a dummy variable for each hour, with one set for weekdays and one for weekends: `factor(hour) * weekend`.
 {{ assert (by_hour := hours.groupby("hour")["bikes"].mean()).idxmax() == 18 and by_hour[:12].idxmax() == 8 }}
 """
 
@@ -234,7 +237,7 @@ bikes, so that the errors can be compared. They then estimate the geometric mean
 """
 
 # %%
-terms = "factor(hour) + ns(temperature, df=4) + rainy"
+terms = "factor(hour) * weekend + ns(temperature, df=4) + rainy"
 models = {
     "A": "bikes ~ hour + temperature + rainy",
     "B": f"bikes ~ {terms}",
@@ -246,12 +249,15 @@ table[["df", "cv_rmse"]].round().astype(int)
 # %% effects [markdown]
 r"""
 Model C predicts best. Unlike B, which fits a negative count to {{ (sk.lm(models["B"], hours).fitted < 0).sum() }} of the
-hours, it also keeps above zero. Here are its partial effects, on the logarithmic scale.
+hours, it also keeps above zero. But being geometric means, its predictions add up to only {{ 100 * np.exp(sk.lm(models["C"], hours).fitted).sum() / hours["bikes"].sum():.0f }}% of the bikes that were rented.
+They suit a typical hour; whoever plans for the total would get too few bikes.
+
+Here are its partial effects, on the logarithmic scale. The weekend has no morning peak.
 {{ assert table["cv_rmse"].is_monotonic_decreasing }}
 
 ```r
-fit <- lm(log(bikes) ~ factor(hour) + splines::ns(temperature, df = 4) + rainy, data = hours)
-termplot(fit, se = TRUE)
+fit <- lm(log(bikes) ~ factor(hour) * weekend + splines::ns(temperature, df = 4) + rainy, data = hours)
+termplot(fit, terms = 3:4, se = TRUE)
 ```
 """
 
@@ -262,7 +268,7 @@ fit.plot()
 # %% diagnostics [markdown]
 r"""
 Demand rises with the temperature up to about 25 °C, and falls in the heat. The coefficient of rain is
-{{ fit.coef.iloc[-1]:.2f }}, so at a given hour and temperature, rain multiplies the prediction by $e^{{{ fit.coef.iloc[-1]:.2f }}} = {{ np.exp(fit.coef.iloc[-1]):.2f }}$.
+{{ fit.coef["rainyTRUE"]:.2f }}, so at a given hour and temperature, rain multiplies the prediction by $e^{{{ fit.coef["rainyTRUE"]:.2f }}} = {{ np.exp(fit.coef["rainyTRUE"]):.2f }}$.
 {{ assert 24 < hours["temperature"][fit.partial_effect("ns(temperature, df=4)")["fit"].idxmax()] < 26 }}
 
 ### What is left over?
@@ -281,15 +287,23 @@ the correlation between one hour's residual and the next is {{ fit.residuals.aut
 independent, so the usual confidence intervals are too narrow and the p-values too small. Say so in your report.
 {{ assert fit.residuals.autocorr() > 0.5 and fit.residuals.skew() < -1 }}
 
-`sk.report` lays a model out for such a report. Here is a short one, for the evening peak alone. The residual standard error is
+`sk.report` lays a model out for such a report. Here is a short one, for the evening peak alone. Demand falls in the heat,
+so the temperature enters as a curve. The residual standard error is
 the size of a typical residual. AIC weighs the fit against the number of coefficients: among models of the same response and rows, lower is better.
 `sk.report(evening, "table.docx")` would save the table for Word.
 """
 
 # %%
 peak = hours[hours["hour"] == 18]
-evening = sk.lm("log(bikes) ~ temperature + rainy", peak)
+evening = sk.gam("log(bikes) ~ s(temperature) + rainy", peak)
 sk.report(evening)
+
+# %% report-reading [markdown]
+r"""
+Such a table needs a sentence beside it: "The residuals of neighbouring evenings have a correlation of {{ evening.residuals.autocorr():.2f }},
+so the intervals are somewhat too narrow and the p-values too small."
+{{ assert 0.1 < evening.residuals.autocorr() < 0.3 }}
+"""
 
 # %% exercise-cars [markdown]
 r"""
@@ -364,10 +378,12 @@ The workbench takes you through the same steps. It starts with the Wage data as 
 
 1. Press **Upload a file**. A copy is saved beside this notebook; on a school's server, mind personal data.
    With no file at hand, write `Workbench(hours)` below.
-2. Check the table of columns. Are the numbers numbers, and are the extremes possible?
+2. Check the table of columns. Are the numbers numbers, and are the extremes possible? If an answer is spelt
+   in two ways, such as `Yes` and `yes`, merge them below the table.
 3. Choose the response and the predictors, and press **Compare the models**. If the errors are close, take the simpler model.
-4. Write your question and conclusions, and press **Make a file to hand in**. Cells that you add under the
-   workbench go into the file too. It opens in any browser, which can print it as a PDF.
+   Read the notes above its p-values: they say why these may be too small.
+4. Write your question and conclusions, and press **Make a file to hand in**. New cells that you add under the
+   workbench go into the file too, but not what you type in the lesson's cells. It opens in any browser, which can print it as a PDF.
 
 Your choices, results and text are saved with the notebook.
 """
