@@ -150,7 +150,7 @@ class Fit(GoodnessOfFit, Influence, Prediction):
         from statkit.plots.views import Views
 
         layout = Layout(title, xlabel, ylabel, alt, figsize, sharey)
-        views = Views(self, band, level, scale).choose(terms, x, by, residuals, ax)
+        views = Views(self, band, level, scale).choose(terms, x, by, residuals, points, ax)
         return plot_views(views, ax, Look(color, label, points), layout)
 
     def plot_residuals(

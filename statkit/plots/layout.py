@@ -36,10 +36,12 @@ def room(ax: Any) -> tuple[float, float]:
     return ax.bbox.size / ax.figure.dpi * (STYLE["font.size"] / ax.xaxis.label.get_fontsize())
 
 
-def name_axes(ax: Any, x: str | None = None, y: str | None = None) -> None:
+def name_axes(ax: Any, x: Any = None, y: Any = None, title: Any = None) -> None:
     for axis, name, inches in zip((ax.xaxis, ax.yaxis), (x, y), room(ax), strict=True):
         if name is not None:
             axis.set_label_text(wrapped(name, inches))
+    if title is not None:
+        ax.set_title(wrapped(title, 1.05 * room(ax)[0]))
 
 
 def name_levels(ax: Any, levels: list[str]) -> None:
@@ -96,10 +98,8 @@ class Layout:
         made = panels[0].figure.figure
         xs = _for_each("xlabel", self.xlabel, panels, len({ax.get_xlabel() for ax in panels}) == 1)
         for ax, x, y in zip(panels, xs, _for_each("ylabel", self.ylabel, panels), strict=True):
-            name_axes(ax, x, y)
-        if self.title is not None and len(panels) == 1:
-            panels[0].set_title(wrapped(self.title, 0.9 * room(panels[0])[0]))
-        elif self.title is not None:
+            name_axes(ax, x, y, self.title if len(panels) == 1 else None)
+        if self.title is not None and len(panels) > 1:
             made.suptitle(wrapped(self.title, 0.8 * made.get_figwidth()))
         if self.alt:
             made.alt = self.alt

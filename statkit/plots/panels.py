@@ -1,6 +1,7 @@
 """Draw the views of a fit: a curve, a curve for each group, levels, contours or a surface."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import matplotlib as mpl
@@ -12,7 +13,8 @@ from matplotlib.text import Text
 from statkit.base.arguments import check_text, one_or_more, refuse_unused
 from statkit.base.errors import StatkitError
 from statkit.base.language import _
-from statkit.base.types import Array, Floats
+from statkit.base.types import Floats
+from statkit.formulas.syntax import without_backticks
 from statkit.plots import style
 from statkit.plots.layout import MOST_TICKS, Layout, jitter, name_axes, name_levels, room, wrapped
 from statkit.plots.views import Axis, View
@@ -41,8 +43,6 @@ def plot_views(views: list[View], ax: Any, look: Look, layout: Layout) -> Any:
         raise StatkitError(_('color must be a colour, such as "red" or "#0072B2".'))
     if look.color is not None and all(len(view.axes) == 2 for view in views):
         raise refuse_unused("color", _("The colours tell groups or heights apart."))
-    if not look.points and any(view.has_residuals for view in views):
-        raise refuse_unused("residuals", _("Leave out {option}.", option="points=False"))
     if ax is not None and (layout.sharey or layout.figsize is not None):
         raise refuse_unused("sharey" if layout.sharey else "figsize", _("Give it to plt.subplots."))
     with style.course_style():
@@ -85,63 +85,50 @@ def _draw(ax: Axes, view: View, look: Look) -> None:
         (_surface if ax.name == "3d" else _contours)(ax, view, look)
         return
     x, *by = view.axes
-    name_axes(ax, x=x.label)
-    if x.is_discrete:
+    name_axes(ax, without_backticks(x.transformed.text) if x.transformed else x.name)
+    if x.levels:
         name_levels(ax, x.levels)
     if by:
         _groups(ax, view, x, by[0], look)
     else:
         _estimate(ax, view.at({x.name: x.values}), x, look)
-        if look.points:
-            _observations(ax, view, _places(x), slice(None), replace(look, color=style.GREY))
+        across = x.places + (jitter(len(x.places)) if x.levels else 0)
+        _observations(ax, view, across, slice(None), replace(look, color=style.GREY))
     if view.is_probability:
         _zoom_on_probabilities(ax)
-    is_tilted = x.is_discrete and ax.get_xticklabels()[0].get_rotation()  # and takes height
+    is_tilted = x.levels and ax.get_xticklabels()[0].get_rotation()  # and takes height
     ax.set_ylabel(wrapped(view.label, room(ax)[1] * (0.7 if is_tilted else 1)))
     if look.label or 0 < sum(len(axis.values) for axis in by) <= 2 * MOST_BANDS:
         # The search for the best corner is slow among many points.
         title = wrapped(by[0].name, room(ax)[0] / 2) if by else None
-        ax.legend(title=title, loc="best" if len(x.column) < 5000 else "upper right")
+        ax.legend(title=title, loc="best" if len(x.places) < 5000 else "upper right")
 
 
 def _groups(ax: Axes, view: View, x: Axis, by: Axis, look: Look) -> None:
-    count, groups = len(by.values), by.row_levels
+    count, groups = len(by.values), by.places
     # Where x has levels too, the groups stand side by side at each.
     shifts = np.linspace(-0.3, 0.3, count + 2)[1:-1] * min(1.6, count / 2 + 0.5)
-    across = _places(x, shifts[groups], 1 / count)
+    across = x.places + (shifts[groups] + jitter(len(groups)) / count if x.levels else 0)
     members = pd.Series(groups).groupby(groups).indices
     for j, level in enumerate(by.levels):
         label = f"{look.label}: {level}" if look.label else level
         own = Look(style.colour(j), label, look.points, DASHES[j % 4], MARKERS[j % 4])
         table = view.at({x.name: x.values, by.name: by.values[j]})
         _estimate(ax, table if count <= MOST_BANDS else table[["fit"]], x, own, shifts[j])
-        if look.points:
-            _observations(ax, view, across, members[j], own)
+        _observations(ax, view, across, members[j], own)
 
 
 def _estimate(ax: Axes, table: pd.DataFrame, x: Axis, look: Look, shift: float = 0) -> None:
     """Draw a curve with its band, or a mark with a bar at each level."""
     label = None if look.label is None else wrapped(look.label, max(2.5, room(ax)[0] / 2))
     line: Any = {"color": look.color, "label": label, "gid": "fit", "zorder": 3}
-    band: Any = {"color": look.color, "gid": "band"}
-    if x.is_discrete:
-        at = np.arange(len(x.values)) + shift
-        size = 8 if len(at) <= MOST_TICKS else 2
-        ax.plot(at, table["fit"], look.marker, ms=size, markeredgecolor=style.ink(), **line)
-        if "lower" in table:
-            ax.vlines(at, table["lower"], table["upper"], zorder=2, **band)
-    else:
-        at = x.shown(x.values)
-        ax.plot(at, table["fit"], look.dash, **line)
-        if "lower" in table:
-            ax.fill_between(at, table["lower"], table["upper"], alpha=0.22, lw=0, **band)
-
-
-def _places(x: Axis, shift: Any = 0, width: float = 1) -> Floats:
-    """Where along the axis each row is drawn."""
-    if x.is_discrete:
-        return x.row_levels + shift + width * jitter(len(x.column))
-    return x.shown(x.column.to_numpy())
+    if x.levels:
+        line |= {"ms": 8 if len(x.levels) <= MOST_TICKS else 2, "markeredgecolor": style.ink()}
+    at = x.ticks + shift if x.levels else x.ticks
+    ax.plot(at, table["fit"], look.marker if x.levels else look.dash, **line)
+    if "lower" in table:
+        band: Any = ax.vlines if x.levels else partial(ax.fill_between, alpha=0.22, lw=0)
+        band(at, table["lower"], table["upper"], color=look.color, gid="band")
 
 
 def _zoom_on_probabilities(ax: Axes) -> None:
@@ -152,6 +139,8 @@ def _zoom_on_probabilities(ax: Axes) -> None:
 
 
 def _observations(ax: Axes, view: View, across: Floats, rows: Any, look: Look) -> None:
+    if not look.points:
+        return
     x, y = across[rows], None if view.points is None else view.points.to_numpy()[rows]
     if y is None:
         _rug(ax, x, 0.015, look.color)
@@ -172,44 +161,35 @@ def _rug(ax: Axes, x: Floats, height: float, color: Any) -> None:
 
 
 def _heights(ax: Axes, view: View) -> tuple[Floats, Floats, Floats]:
+    """Estimate in the data's convex hull. An empty corner would be pure guesswork."""
+    from scipy.spatial import ConvexHull  # slow to load, and only surfaces need it
+
     x, y = view.axes
     name_axes(ax, x.name, y.name)
     picks = [np.linspace(0, len(axis.values) - 1, SURFACE_POINTS).astype(int) for axis in (x, y)]
     across, up = np.meshgrid(x.values[picks[0]], y.values[picks[1]])
-    heights = view.at({x.name: across.ravel(), y.name: up.ravel()})["fit"]
-    covered = _among_the_data(x.column, y.column, across.ravel(), up.ravel())
-    return across, up, heights.where(covered).to_numpy().reshape(across.shape)
-
-
-def _among_the_data(x: pd.Series, y: pd.Series, across: Floats, up: Floats) -> Array:
-    """Tell which points lie in the data's convex hull. An empty corner would be pure guesswork."""
-    from scipy.spatial import ConvexHull  # slow to load, and only surfaces need it
-
-    data = np.column_stack([x, y])
-    data = data[style.thinned(*data.T)]
+    heights = view.at({x.name: across.ravel(), y.name: up.ravel()})["fit"].to_numpy()
+    data = np.column_stack([x.places, y.places])[style.thinned(x.places, y.places)]
     low, width = data.min(axis=0), np.ptp(data, axis=0)
     # Jiggling (QJ) gives even points on one line a hull.
     sides = ConvexHull((data - low) / width, qhull_options="QJ").equations
-    outside = (np.column_stack([across, up]) - low) / width @ sides[:, :2].T + sides[:, 2]
-    return outside.max(axis=1) < 2 / SURFACE_POINTS
+    outside = (np.dstack([across, up]) - low) / width @ sides[:, :2].T + sides[:, 2]
+    is_covered = outside.max(axis=2) < 2 / SURFACE_POINTS
+    return across, up, np.where(is_covered, heights.reshape(up.shape), np.nan)
 
 
 def _contours(ax: Axes, view: View, look: Look) -> None:
-    filled = ax.contourf(*_heights(ax, view), levels=12)
-    filled.set_gid("fit")
-    if look.label:
-        ax.set_title(wrapped(look.label, room(ax)[0]))
+    filled = ax.contourf(*_heights(ax, view), levels=12, gid="fit")
+    name_axes(ax, title=look.label)
     ax.figure.colorbar(filled, ax=ax, label=wrapped(view.label, room(ax)[1]))
     if look.points:
         x, y = view.axes
-        style.scatter(ax, x.column, y.column, color=style.BLACK, markersize=2, gid="points")
+        style.scatter(ax, x.places, y.places, color=style.BLACK, markersize=2, gid="points")
 
 
 def _surface(ax: Any, view: View, look: Look) -> None:
-    ax.plot_surface(
-        *_heights(ax, view), cmap=mpl.rcParams["image.cmap"], linewidth=0.2, edgecolor="white"
-    )
-    ax.set_title(wrapped(look.label or view.label, room(ax)[0]))
+    ax.plot_surface(*_heights(ax, view), cmap=mpl.rcParams["image.cmap"], lw=0.2, ec="white")
+    name_axes(ax, title=look.label or view.label)
     ax.view_init(elev=25, azim=-50)
     ax.set_box_aspect(None, zoom=0.88)
     for axis in ax.xaxis, ax.yaxis, ax.zaxis:

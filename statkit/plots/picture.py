@@ -43,9 +43,8 @@ def described(figure: Figure, alt: str) -> dict[str, Any]:
     """Return an output's metadata: the alt text, and the smallest text as a share of the width."""
     texts = [text for text in figure.findobj(Text) if text.get_visible() and text.get_text()]
     points = min((float(text.get_fontsize()) for text in texts), default=0)
-    return {
-        "image/png": {"alt": alt, "smallest_text": round(points / 72 / figure.get_figwidth(), 4)}
-    }
+    share = round(points / 72 / figure.get_figwidth(), 4)
+    return {"image/png": {"alt": alt, "smallest_text": share}}
 
 
 def small_png(figure: Figure) -> bytes:

@@ -86,20 +86,18 @@ class _Residuals:
         self._fit, self._place = fit, fit.rows.positions + 1.0
         self._e = fit.deviance_residuals.to_numpy()
         self._r = fit.standardized_residuals.to_numpy()
+        self._distances = fit.cooks_distance.to_numpy()
         self._eta = fit.predict(scale="link").to_numpy()
         self._outliers = _largest(self._r**2)
-        response = without_backticks(fit.left_side.link_label)
-        self._along = _("Fitted {response}", response=response)
+        self._along = _("Fitted {response}", response=without_backticks(fit.left_side.link_label))
         self._standard = _("Standardised residual")
         self._residual = kind_of_residuals(fit) or _("Residual")
 
     def fitted(self, ax: Axes) -> None:
-        ax.set_title(_("Is a bend missing?"))
-        self._around_zero(ax, self._eta, self._along)
+        self._around_zero(ax, _("Is a bend missing?"), self._eta, self._along)
 
     def qq(self, ax: Axes) -> None:
-        ax.set(title=_("Are the errors normal?"), xlabel=_("Normal quantile"))
-        name_axes(ax, y=self._standard)
+        name_axes(ax, _("Normal quantile"), self._standard, _("Are the errors normal?"))
         ranks = pd.Series(self._r).rank(method="first")
         offset = 3 / 8 if ranks.count() <= 10 else 1 / 2  # as in R's qqnorm
         scores = ndtri((ranks.to_numpy() - offset) / (ranks.count() + 1 - 2 * offset))
@@ -110,40 +108,33 @@ class _Residuals:
 
     def binned(self, ax: Axes) -> None:
         p, e, bound = binned_residuals(self._fit)[["p", "e", "bound"]].to_numpy().T
-        ax.set_title(_("Are 95% within the bounds?"))
-        name_axes(ax, _("Fitted probability"), _("Mean residual in a bin"))
+        name_axes(ax, _("Fitted probability"), _("Binned residual"), _("Are 95% in bounds?"))
         ax.axhline(0, color=ink(), linewidth=0.8)
         ax.plot(p, np.c_[bound, -bound], "_-", color=colour(1), linewidth=1, gid="bound")
         scatter(ax, p, e, gid="points")
 
     def scale(self, ax: Axes) -> None:
-        ax.set_title(_("Is the spread even?"))
-        name_axes(ax, self._along, f"√|{self._standard}|")
+        name_axes(ax, self._along, f"√|{self._standard}|", _("Is the spread even?"))
         self._points(ax, self._eta, abs(self._r) ** 0.5, self._outliers, trend=True)
 
     def cook(self, ax: Axes) -> None:
-        ax.set(title=_("Does one row sway the fit?"), xlabel=_("Order of the rows"))
-        name_axes(ax, y=_("Cook's distance"))
-        distances = self._fit.cooks_distance.to_numpy()
-        self._points(ax, self._place, distances, _largest(distances))
+        name_axes(ax, _("Order of the rows"), _("Cook's distance"), _("Does one row sway the fit?"))
+        self._points(ax, self._place, self._distances, _largest(self._distances))
 
     def leverage(self, ax: Axes) -> None:
-        ax.set(title=_("Does one row sway the fit?"), xlabel=_("Leverage"))
-        name_axes(ax, y=self._standard)
-        influential = _largest(self._fit.cooks_distance.to_numpy())
-        self._points(ax, self._fit.leverages.to_numpy(), self._r, influential)
+        name_axes(ax, _("Leverage"), self._standard, _("Does one row sway the fit?"))
+        self._points(ax, self._fit.leverages.to_numpy(), self._r, _largest(self._distances))
         _cook_contours(ax, self._fit.df)
 
     def order(self, ax: Axes) -> None:
         e = self._e - self._e.mean()
-        lag_one = e[1:] @ e[:-1] / (e @ e)  # as R's acf
-        ax.set_title(_("Lag-1 correlation: {r:.2f}", r=lag_one))
+        title = _("Lag-1 correlation: {r:.2f}", r=e[1:] @ e[:-1] / (e @ e))  # as R's acf
         if len(e) <= 500:
             ax.plot(self._place, self._e, color=GREY, linewidth=0.6)
-        self._around_zero(ax, self._place, _("Order of the rows"), trend=False)
+        self._around_zero(ax, title, self._place, _("Order of the rows"), trend=False)
 
     def histogram(self, ax: Axes) -> None:
-        ax.set(title=_("Are the errors normal?"), xlabel=self._residual, ylabel=_("Number of rows"))
+        name_axes(ax, self._residual, _("Number of rows"), _("Are the errors normal?"))
         bins = min(60, max(6, round(2 * len(self._e) ** (1 / 3))))
         edges = ax.hist(self._e, bins, color=GREY, edgecolor="white", gid="bars")[1]
         grid, sd = np.linspace(edges[0], edges[-1], 100), self._e.std()
@@ -151,21 +142,19 @@ class _Residuals:
         ax.plot(grid, len(self._e) * np.diff(edges)[0] * density, color=colour(1), linewidth=1.5)
 
     def against(self, ax: Axes, column: pd.Series) -> None:
-        ax.set_title(_("Is a pattern left?"))
-        name = "" if column.name is None else str(column.name)
-        if column.dtype.kind in "iuf":
-            self._around_zero(ax, column.to_numpy(dtype=float, na_value=np.nan), name)
+        if is_number := column.dtype.kind in "iuf":
+            x = column.to_numpy(dtype=float, na_value=np.nan)
         elif column.dtype.kind == "M":
-            self._around_zero(ax, date2num(column), name, trend=False)
+            x = date2num(column)
             ax.xaxis_date()
         else:
             groups = pd.Categorical(column).remove_unused_categories()
             name_levels(ax, list(map(level_name, groups.categories)))
-            places = np.where(groups.codes < 0, np.nan, groups.codes + jitter(len(column)))
-            self._around_zero(ax, places, name, trend=False)
+            x = np.where(groups.codes < 0, np.nan, groups.codes + jitter(len(column)))
+        self._around_zero(ax, _("Is a pattern left?"), x, str(column.name or ""), is_number)
 
-    def _around_zero(self, ax: Axes, x: Floats, name: str, trend: bool = True) -> None:
-        name_axes(ax, name, self._residual)
+    def _around_zero(self, ax: Axes, title: str, x: Floats, name: str, trend: bool = True) -> None:
+        name_axes(ax, name, self._residual, title)
         ax.axhline(0, color=ink(), linewidth=0.8)
         self._points(ax, x, self._e, self._outliers[np.isfinite(x[self._outliers])], trend)
 
@@ -208,6 +197,5 @@ def _cook_contours(ax: Axes, df: float) -> None:
         r = np.sqrt(distance * df * (1 - h) / h)
         if r.min() < top:
             label = _("Cook's distance {distance}", distance=distance)
-            ax.plot(h, r, dash, color=colour(1), linewidth=1, label=label)
-            ax.plot(h, -r, dash, color=colour(1), linewidth=1)
+            ax.plot(h, np.c_[r, -r], dash, color=colour(1), linewidth=1, label=[label, "_below"])
             ax.legend(loc="best" if np.size(ax.lines[0].get_xdata()) < 5000 else "lower left")

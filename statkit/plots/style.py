@@ -109,9 +109,7 @@ def use_course_style() -> None:
         warnings.formatwarning = _without_place
 
 
-def _without_place(
-    message: Warning | str, category: type[Warning], *place: Any, **more: Any
-) -> str:
+def _without_place(message: Any, category: type[Warning], *place: Any, **more: Any) -> str:
     """In a notebook our warning stands under its cell, so the kernel's file name only distracts."""
     if issubclass(category, StatkitWarning):
         return f"{category.__name__}: {message}\n"
@@ -135,12 +133,7 @@ class CourseFigure(Figure):
 
 
 def figure(
-    rows: int = 1,
-    columns: int = 1,
-    *,
-    alt: str = "",
-    size: tuple[float, float] | None = None,
-    **options: Any,
+    rows: int = 1, columns: int = 1, *, alt: str = "", size: Any = None, **options: Any
 ) -> tuple[CourseFigure, Any]:
     """Return a figure and its axes, as `plt.subplots` does, in the course's style.
 
@@ -157,11 +150,7 @@ def figure(
 
 
 def as_typed(label: object) -> str:
-    r"""Protect a user's label from matplotlib's reading of `$` and of a leading `_`.
-
-    >>> print(as_typed("from $5 to $10"))
-    from \$5 to \$10
-    """
+    """Protect a user's label from matplotlib's reading of `$` and of a leading `_`."""
     text = unicodedata.normalize("NFC", str(label)).replace("$", r"\$")
     # A legend leaves out a label that starts with an underscore.
     return "\N{ZERO WIDTH SPACE}" + text if text.startswith("_") else text

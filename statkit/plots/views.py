@@ -13,7 +13,7 @@ from matplotlib.axes import Axes
 from statkit.base.arguments import check_text, naming, one_or_more, refuse_unused
 from statkit.base.errors import StatkitError, check_choice, held_warnings
 from statkit.base.language import _
-from statkit.base.types import Floats
+from statkit.base.types import Array
 from statkit.fitting.fit import Fit
 from statkit.fitting.linear import LinearFit
 from statkit.fitting.prediction import check_interval
@@ -27,62 +27,34 @@ from statkit.formulas.transformation import Transformation
 
 CURVE_POINTS = 300
 MOST_NUMERIC_LEVELS = 12
-Estimator = Callable[[pd.DataFrame], pd.DataFrame]  # from rows to `fit`, `lower` and `upper`
 
 
 @dataclass(frozen=True)
 class Axis:
-    """A predictor, and the values at which to draw it."""
+    """A predictor, and the values at which to estimate."""
 
-    column: pd.Series
+    name: str
     values: Any
-    is_discrete: bool
+    ticks: Array  # where along the axis each value is drawn
+    places: Array  # and where each row is
+    levels: list[str]  # the values' names, if the axis is discrete
     transformed: Node | None = None  # such as log(x), which is then drawn in place of x
-    learnt: Any = None  # what it took from the data, as scale(x) does
-
-    @property
-    def name(self) -> str:
-        return str(self.column.name)
-
-    @property
-    def label(self) -> str:
-        return without_backticks(self.transformed.text) if self.transformed else self.name
-
-    def shown(self, values: Floats) -> Floats:
-        if self.transformed is None:
-            return values
-        return vector(Evaluator({self.name: values}, self.learnt).value(self.transformed))
-
-    @property
-    def levels(self) -> list[str]:
-        return [level_name(value) for value in self.values]
-
-    @property
-    def row_levels(self) -> Any:
-        """The number of each row's level."""
-        return pd.Index(self.values).get_indexer(self.column)
 
 
 @dataclass(frozen=True)
 class View:
-    """One panel. The other predictors stay as in `typical`, a row of the data's middle values."""
+    """One panel."""
 
     axes: tuple[Axis, ...]
     label: str
-    estimate: Estimator
-    typical: pd.DataFrame
+    at: Callable[[dict[str, Any]], pd.DataFrame]  # `fit`, `lower` and `upper` at the axes' values
     points: pd.Series | None = None
     is_probability: bool = False
-    has_residuals: bool = False
     scale: tuple[str, str] = ("", "")  # the response's column, and the function of it that is drawn
 
     @property
     def is_surface(self) -> bool:
-        return len(self.axes) == 2 and not self.axes[1].is_discrete
-
-    def at(self, columns: dict[str, Any]) -> pd.DataFrame:
-        """Return `fit`, and `lower` and `upper` if there is a band, at these values."""
-        return self.estimate(_varied(self.typical, columns))
+        return len(self.axes) == 2 and not self.axes[1].levels
 
 
 class Views:
@@ -96,20 +68,21 @@ class Views:
         self._has_own_level = not (isinstance(level, float) and level == 0.95)
         if self._has_own_level and not band:
             raise refuse_unused("level", _("Leave out {option}.", option="band=False"))
-        self._fit, self._level, self._scale = fit, level, scale
+        self._fit, self._level, self._data = fit, level, fit.data
         self._is_for_one = self._interval == "prediction"  # for one observation, not the mean
         self._weight = float(fit.weights.mean()) if self._is_for_one else None
-        self._data, self._terms = fit.data, _estimated_terms(fit)
+        self._terms = _estimated_terms(fit) if isinstance(fit, LinearFit) else {}
         self._is_undone = scale == "original" and fit.left_side.is_transformed
         middle = {name: _middle(self._data[name]) for name in fit.predictors}
         self._typical = pd.DataFrame(middle, index=[0])
 
-    def choose(self, terms: Any, x: Any, by: Any, residuals: bool, ax: Any) -> list[View]:
+    def choose(self, terms: Any, x: Any, by: Any, residuals: bool, points: bool, ax: Any) -> Any:
         check_text(x=x, by=by)
         if (by is not None and x in (None, by)) or (x is not None and terms is not None):
             raise StatkitError(_("Give terms=, or x=, or x= and another predictor as by=."))
-        if residuals and x is not None:
-            raise refuse_unused("residuals", _("Leave out {option}.", option="x="))
+        if residuals and (x is not None or not points):
+            option = "x=" if points else "points=False"
+            raise refuse_unused("residuals", _("Leave out {option}.", option=option))
         if terms is not None:
             views = [self._effect([term], residuals, "terms") for term in one_or_more(terms)]
         elif x is not None:
@@ -144,9 +117,8 @@ class Views:
     def _as_written(self, view: View, ax: Any) -> View:
         """Draw log(y) ~ log(x) as the line that it is, unless the axes already show something."""
         variables = self._fit.recipe.formula.variables
-        node = variables[0] if len(variables) == 1 else None
-        if self._is_undone or not self._fit.left_side.is_transformed:
-            node = None
+        is_transformed = self._fit.left_side.is_transformed and not self._is_undone
+        node = variables[0] if len(variables) == 1 and is_transformed else None
         if isinstance(ax, Axes) and ax.has_data():
             node = vars(ax).get("statkit_x")
         with suppress(StatkitError):
@@ -164,21 +136,22 @@ class Views:
             check_choice("by", by := level_name(by), predictors)
         view = self._prediction([x] if by is None else [x, by])
         if view.axes[0].name != x:  # x has levels, so by must have too
-            groups, along = view.axes
-            if (levels := np.unique(groups.column.dropna())).size > MOST_NUMERIC_LEVELS:
+            groups = _discrete(self._data[by], np.unique(self._data[by].dropna()))
+            if len(groups.levels) > MOST_NUMERIC_LEVELS:
                 raise StatkitError(_("by has too many values for a group each. Swap x and by."))
-            view = replace(view, axes=(along, Axis(groups.column, levels, True)))
+            view = replace(view, axes=(view.axes[1], groups))
         return view if node is None or not node.children else self._transformed(view, node)
 
     def _transformed(self, view: View, node: Node) -> View:
         first, *others = view.axes
-        if first.is_discrete or not all(axis.is_discrete for axis in others):
+        if first.levels or view.is_surface:
             raise StatkitError(_("x can be transformed only where it is the axis of a curve."))
         columns_in([node], [first.name])
-        evaluator = Evaluator({first.name: first.column.to_numpy()})
-        evaluator.column(node, len(first.column))
+        evaluator = Evaluator({first.name: first.places})
+        places = vector(evaluator.column(node, len(first.places)))
         Transformation(node, evaluator)  # refuses one that is not one-to-one
-        first = replace(first, transformed=node, learnt=evaluator.learnt)
+        ticks = vector(Evaluator({first.name: first.values}, evaluator.learnt).value(node))
+        first = replace(first, ticks=ticks, places=places, transformed=node)
         return replace(view, axes=(first, *others))
 
     def _prediction(self, names: Sequence[str]) -> View:
@@ -187,7 +160,6 @@ class Views:
         label, points = fit.response, fit.observed
         with suppress(StatkitError):
             column = fit.left_side.transformation.column
-        drawn = column if self._is_undone else fit.left_side.label
         if self._is_undone:
             label = _("{name} (the curve is its median)", name=fit.left_side.transformation.column)
             points = self._data[column]
@@ -195,8 +167,10 @@ class Views:
             label = _("{response}, others typical", response=label)
         if self._weight not in (None, 1):
             label = _("{response}, band for the mean weight", response=label)
-        view = self._view(names, label, self._predict, points)
-        scale = (column, without_backticks(drawn))
+        scale: Any = "original" if self._is_undone else "response"
+        band: Any = {"interval": self._interval, "level": self._level, "weights": self._weight}
+        view = self._view(names, label, partial(fit.predict, scale=scale, **band), points)
+        scale = (column, without_backticks(column if self._is_undone else fit.left_side.label))
         return replace(view, is_probability=fit.distribution.is_probability, scale=scale)
 
     def _effect(self, terms: Sequence[str], residuals: bool, option: str) -> View:
@@ -217,49 +191,58 @@ class Views:
             label = f"{label} ({', '.join(terms)})"  # other terms depend on these predictors too
         estimate = partial(fit.partial_effect, terms, level=self._level)
         points = fit.partial_residuals(terms) if residuals else None
-        return replace(self._view(names, label, estimate, points), has_residuals=residuals)
+        return self._view(names, label, estimate, points)
 
     def _coefficient(self, fit: VaryingFit, name: str) -> View:
         estimate = partial(fit.coefficient_curve, name, level=self._level)
         label = _("Coefficient of {name}, for {response}", name=name, response=fit.response)
         return self._view([fit.by], label, estimate)
 
-    def _predict(self, rows: pd.DataFrame) -> pd.DataFrame:
-        scale: Any = self._scale if self._is_undone else "response"
-        if self._interval:
-            return self._fit.predict(rows, False, self._interval, self._level, scale, self._weight)
-        return self._fit.predict(rows, scale=scale).to_frame()
+    def _view(self, names: Any, label: str, estimate: Any, points: Any = None) -> View:
+        nothing = _discrete(pd.Series("", self._data.index, name=""), [""])  # for y ~ 1
+        axes = sorted(map(self._axis, names), key=lambda axis: bool(axis.levels)) or [nothing]
 
-    def _view(self, names: Any, label: str, estimate: Estimator, points: Any = None) -> View:
-        nothing = Axis(pd.Series("", self._data.index, name=""), np.array([""]), True)  # for y ~ 1
-        axes = sorted(map(self._axis, names), key=lambda axis: axis.is_discrete) or [nothing]
-        if len(axes) == 2 and axes[0].is_discrete and self._fit.coef.isna().any():
-            estimate = partial(_where_observed, estimate, self._data[list(names)].drop_duplicates())
-        shown = estimate if self._interval else lambda rows: estimate(rows)[["fit"]]
-        return View(tuple(axes), without_backticks(label), shown, self._typical, points)
+        def at(columns: dict[str, Any]) -> pd.DataFrame:
+            rows = asked = self._typical_rows(columns)
+            if len(axes) == 2 and axes[0].levels and self._fit.coef.isna().any():
+                # An interaction says nothing of a pair of levels that no row has.
+                pairs, seen = (pd.MultiIndex.from_frame(t[list(names)]) for t in (rows, self._data))
+                asked = rows[pairs.isin(seen)]
+            table = pd.DataFrame(estimate(asked)).reindex(rows.index)
+            return table if self._interval else table[["fit"]]
+
+        return View(tuple(axes), without_backticks(label), at, points)
+
+    def _typical_rows(self, columns: dict[str, Any]) -> pd.DataFrame:
+        """Rows with these columns, and the data's middle values in the others."""
+        n = max(map(np.size, columns.values()))
+        return pd.DataFrame(dict(self._typical.iloc[[0] * n].reset_index(drop=True)) | columns)
 
     def _axis(self, name: str) -> Axis:
         column = self._data[name]
         if isinstance(column.dtype, pd.CategoricalDtype):
-            return Axis(column, column.cat.remove_unused_categories().cat.categories, True)
+            return _discrete(column, column.cat.remove_unused_categories().cat.categories)
         ends = [column.min(), column.max()]
         if column.dropna().isin(ends).all():
-            return Axis(column, np.unique(ends), True)
+            return _discrete(column, np.unique(ends))
         grid = np.linspace(ends[0], ends[1], CURVE_POINTS)
         try:
             with held_warnings():  # this is only a trial
-                self._fit.predict(_varied(self._typical, {name: grid}))
+                self._fit.predict(self._typical_rows({name: grid}))
         except StatkitError:  # a term such as factor(x) exists only where there are data
-            seen = np.unique(column)
-            step = -(-len(seen) // CURVE_POINTS)
-            return Axis(column, seen[::step], len(seen) <= MOST_NUMERIC_LEVELS)
-        return Axis(column, grid, False)
+            if len(seen := np.unique(column)) <= MOST_NUMERIC_LEVELS:
+                return _discrete(column, seen)
+            grid = seen[:: -(-len(seen) // CURVE_POINTS)]
+        return Axis(name, grid, grid, column.to_numpy(), [])
 
 
-def _estimated_terms(fit: Fit) -> dict[str, tuple[str, ...]]:
+def _discrete(column: pd.Series, values: Any) -> Axis:
+    places, levels = pd.Index(values).get_indexer(column), list(map(level_name, values))
+    return Axis(str(column.name), values, np.arange(len(values)), places, levels)
+
+
+def _estimated_terms(fit: LinearFit) -> dict[str, tuple[str, ...]]:
     """Leave out the terms that are wholly aliased. A flat line would say "no effect"."""
-    if not isinstance(fit, LinearFit):
-        return {}
     is_aliased, smooth = fit.coef.isna().to_numpy(), fit.design.smooth_terms
     kept = (t for t in fit.design.terms if t in smooth or not is_aliased[t.columns].all())
     return {term.label: fit.terms[term.label] for term in kept}
@@ -276,18 +259,7 @@ def _groups(terms: dict[str, tuple[str, ...]]) -> dict[tuple[str, ...], list[str
     return dict(sorted(groups.items(), key=lambda group: min(map(order.index, group[1]))))
 
 
-def _where_observed(estimate: Estimator, seen: pd.DataFrame, rows: pd.DataFrame) -> pd.DataFrame:
-    """An interaction says nothing of a pair of levels that no row has."""
-    asked = pd.MultiIndex.from_frame(rows[seen.columns])
-    return estimate(rows[asked.isin(pd.MultiIndex.from_frame(seen))]).reindex(rows.index)
-
-
 def _middle(column: pd.Series) -> Any:
     """Return the median or the commonest level, as a value that occurs in the data."""
     is_number = pd.api.types.is_float_dtype(column)
     return column.quantile(0.5, interpolation="lower") if is_number else column.mode().array[:1]
-
-
-def _varied(row: pd.DataFrame, columns: dict[str, Any]) -> pd.DataFrame:
-    n = max(map(np.size, columns.values()))
-    return pd.DataFrame(dict(row.iloc[[0] * n].reset_index(drop=True)) | columns)
