@@ -129,8 +129,22 @@ class Classroom:
     def autograded(self, student, assignment="quiz-en"):
         return nbformat.read(self.root / "autograded" / student / assignment / "quiz.ipynb", 4)
 
-    def autograde(self, **settings):
-        self.run(Autograde, "quiz-*", **settings)
+    def autograde(self, assignment="quiz-*", **settings):
+        self.run(Autograde, assignment, **settings)
+
+    def correct(self, change):
+        path = self.root / "source/quiz-en/quiz.ipynb"
+        change(nb := nbformat.read(path, 4))
+        nbformat.write(nb, path)
+        self.run(GenerateAssignment)
+
+    def add_another(self):
+        """Release a second assignment, and return its notebook."""
+        (other := self.quiz.with_name("other")).mkdir()
+        (other / "assignment.py").write_text(QUIZ.replace("double", "twice"), encoding="utf-8")
+        course.add(self.root, other)
+        self.run(GenerateAssignment, "other-en")
+        return (self.root / "release/other-en/other.ipynb").read_text(encoding="utf-8")
 
     def mark(self, student, points, comment=None, assignment="quiz-en", key="why"):
         """As Formgrader does."""

@@ -1,7 +1,6 @@
 """The workbook, the feedback and the gradebook agree with the files as they are now."""
 
 import contextlib
-import os
 import random
 import shutil
 import zipfile
@@ -10,9 +9,10 @@ from pathlib import Path
 import nbformat
 import openpyxl
 import pytest
-from nbgrader.converters import GenerateAssignment, GenerateFeedback, NbGraderException
+from nbgrader.converters import GenerateFeedback, NbGraderException
 
 from tests.grading.classroom import RIGHT, cell, run_where_there_is_no_sandbox
+from tests.grading.platforms import exported, moodle_feedback, moodle_grades, read_roster, worksheet
 
 CODE = {0: {}, 2: {"read": RIGHT["read"]}, 3: RIGHT}  # by the points that it earns
 
@@ -116,15 +116,6 @@ def test_partial_credit_for_code_goes_with_that_code(room):
     assert (room.rows()["asa"].tests, room.rows()["asa"].status) == (3, "needs marking")
 
 
-def correct(room, change):
-    path = room.root / "source/quiz-en/quiz.ipynb"
-    nb = nbformat.read(path, 4)
-    change(nb)
-    nbformat.write(nb, path)
-    os.utime(room.root / "release/quiz-en/quiz.ipynb", (0, 0))
-    room.run(GenerateAssignment)
-
-
 def test_a_corrected_assignment_is_regraded_and_its_marks_are_kept(room):
     room.grade("asa", room.notebook(double="def double(x): return 2", why="So."))
     room.mark("asa", 4)
@@ -133,7 +124,7 @@ def test_a_corrected_assignment_is_regraded_and_its_marks_are_kept(room):
         cell(nb, "double-test").source = "assert double(1) > 1"
         cell(nb, "question").source = "Why, really?"
 
-    correct(room, soften)
+    room.correct(soften)
     assert room.rows()["asa"].status == "not autograded"
     room.autograde()
     assert (room.rows()["asa"].total, room.rows()["asa"].notes) == (5, [])
@@ -141,18 +132,45 @@ def test_a_corrected_assignment_is_regraded_and_its_marks_are_kept(room):
 
 def test_a_correction_that_nbgrader_refuses_leaves_the_release(room):
     room.grade("asa", room.notebook(**RIGHT))
-    with pytest.raises(NbGraderException):
-        correct(room, lambda nb: nb.cells.pop())
+    with pytest.raises(NbGraderException, match="cannot be added or removed: why"):
+        room.correct(lambda nb: nb.cells.pop())
     assert room.rows()["asa"].total == 3
+
+
+def test_a_plain_cell_that_the_teacher_adds_withdraws_no_mark(room):
+    room.grade("asa", room.notebook(**RIGHT, why="So."))
+    room.mark("asa", 4)
+    room.correct(lambda nb: nb.cells.append(nbformat.v4.new_markdown_cell("Good luck!")))
+    room.autograde()
+    assert room.rows()["asa"].total == 7
+
+
+def open_stored(room, name):
+    with zipfile.ZipFile(Path(__file__).with_name(name)) as stored:
+        stored.extractall(room.root.parent)
+    room.root = room.root.with_name("course")
+    run_where_there_is_no_sandbox(room.root)
 
 
 @pytest.fixture
 def first_release(room):
     """The zip holds a course that version 0.1.0 made, graded, marked and gave feedback in."""
-    with zipfile.ZipFile(Path(__file__).with_name("course-0.1.0.zip")) as stored:
-        stored.extractall(room.root.parent)
-    room.root = room.root.with_name("course")
-    run_where_there_is_no_sandbox(room.root)
+    open_stored(room, "course-0.1.0.zip")
+
+
+def test_a_course_of_format_2_keeps_its_class_list_marks_and_notes(room):
+    """Commit 600d3da collected it from Moodle twice, marked it and exported it."""
+    open_stored(room, "course-format-2.zip")
+    then = {"0042": 5.5, "0043": None, "0044": 5, "0045": None}  # the last wrote in a comment
+    for force in (False, True):
+        assert {name: row.total for name, row in room.rows().items()} == then
+        assert "“För kort”" in room.rows()["0042"].notes[0]
+        table, files = exported(room, "moodle")
+        assert [(line[2], line[-1]) for line in table[1:]] == [("0042", "5.5"), ("0044", "5")]
+        assert "Nästan" in moodle_feedback(files)[11]
+        room.autograde(Autograde={"force": force})
+    read_roster(room, worksheet({11: "asa", 12: "minjun2"}))
+    assert moodle_grades(exported(room, "moodle")[0]) == {11: "5.5", 12: "5"}
 
 
 def test_a_course_of_the_first_release_keeps_its_grades(room, first_release):

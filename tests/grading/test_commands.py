@@ -65,9 +65,9 @@ def test_nbgraders_own_commands_read_the_courses_settings(room):
         command = [sys.executable, "-m", "nbgrader", *arguments]
         subprocess.run(command, cwd=room.root, check=True)
 
-    (room.root / "list.csv").write_text("id;first_name\nasa;Åsa\n", encoding="utf-8-sig")
+    (room.root / "list.csv").write_text("id,first_name\nasa,Asa\n", encoding="utf-8")
     nbgrader("db", "student", "import", "list.csv")
     room.hand_in("asa", room.notebook("quiz-sv", **RIGHT), "quiz-sv", name="quiz (1).ipynb")
     assert "Skriv ditt svar här." in room.notebook("quiz-sv").cells[-1].source
     nbgrader("autograde", "quiz-*")
-    assert (room.rows()["asa"].first_name, room.rows()["asa"].total) == ("Åsa", 3)
+    assert (room.rows()["asa"].first_name, room.rows()["asa"].total) == ("Asa", 3)

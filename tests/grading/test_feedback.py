@@ -19,7 +19,7 @@ def scores(page):
 
 def test_an_unmarked_answer_is_no_zero_and_formulas_need_no_script(graded):
     page = graded.feedback("asa", "quiz-sv")
-    assert page.h1.text == "Återkoppling: 1 av 7 poäng"
+    assert page.h1.text == "Ännu inte färdigbedömd: hittills 1 av 7 poäng"
     assert scores(page) == ["1 / 1", "0 / 2", "behöver bedömas"]
     assert page.select_one("math msqrt").text == "x"
     assert r"\left( y_" in page.text

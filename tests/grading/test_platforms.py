@@ -1,64 +1,31 @@
 """In and out of Canvas and Moodle, on files made after their formats."""
 
-import csv
-import io
 import json
 import unicodedata
 import zipfile
 
 import pytest
 from nbformat.v4 import new_notebook
-from nbgrader.converters import GenerateAssignment
 
-from statkit.course.grading import archive, course
+from statkit.course.grading import archive
 from tests.grading.classroom import RIGHT
-
-CANVAS = """\
-Student,ID,SIS User ID,SIS Login ID,Section,Quiz (77),Current Score
-    Points Possible,,,,,7.00,(read only)
-"Öberg, Åsa",101,0042,asob1234,HT26,"2,5",
-"김, 민준",102,0043,minjun,HT26,,
-"김, 민준",103,0044,minjun2,HT26,,
-"=Cmd, Eve",104,0045,eve,HT26,,
-"Student, Test",999,,f00d,HT26,,
-"""
-MOODLE = """\
-First name,Last name,ID number,Email address,Groups
-Åsa,Öberg,0042,asa@example.edu,
-민준,김,0043,minjun@example.edu,
-민준,김,0044,minjun2@example.edu,
-"""
-
-
-def read_roster(room, text, encoding="utf-8"):
-    (room.root / "list.csv").write_text(text, encoding=encoding)
-    return room.command("roster", room.root / "list.csv")
-
-
-def zipped(files):
-    whole = io.BytesIO()
-    with zipfile.ZipFile(whole, "w", zipfile.ZIP_DEFLATED) as made:
-        for name, content in files.items():
-            made.writestr(name, json.dumps(content) if isinstance(content, dict) else content)
-    return whole.getvalue()
-
-
-def collect(room, files):
-    (room.root / "in.zip").write_bytes(zipped(files))
-    return room.command("collect", "quiz", room.root / "in.zip")
+from tests.grading.platforms import (
+    CANVAS,
+    MOODLE,
+    canvas_comments,
+    collect,
+    exported,
+    moodle_feedback,
+    moodle_grades,
+    read_roster,
+    worksheet,
+    zipped,
+)
 
 
 def submitted(room):
     folder = room.root / "submitted"
     return sorted(path.relative_to(folder).as_posix() for path in folder.glob("*/*/*"))
-
-
-def exported(room, platform):
-    assert room.command("grades", "--for", platform) == 0
-    text = (room.root / f"grades-{platform}.csv").read_text(encoding="utf-8")
-    with zipfile.ZipFile(room.root / f"feedback-quiz-{platform}.zip") as made:
-        pages = {name: made.read(name).decode() for name in made.namelist()}
-    return list(csv.reader(text.splitlines())), pages
 
 
 @pytest.mark.parametrize(
@@ -116,12 +83,13 @@ def test_a_round_through_canvas(room, capsys):
         ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "quiz"],
         ["Points Possible", "", "", "", "", "7"],
         ["Öberg, Åsa", "101", "0042", "asob1234", "HT26", "5.5"],
-        ["'=Cmd, Eve", "104", "0045", "eve", "HT26", ""],
-        ["김, 민준", "102", "0043", "minjun", "HT26", ""],
         ["김, 민준", "103", "0044", "minjun2", "HT26", "2"],
     ]
-    assert "5.5 av 7" in pages.pop("öbergåsa_LATE_101_5001_quiz-feedback.html")
-    assert list(pages) == ["김민준_103_5002_quiz-feedback.html"]
+    comments = canvas_comments(pages, list(files)[:3])
+    assert "5.5 av 7" in comments.pop(("101", "quiz (1).ipynb")).decode()
+    assert list(comments) == [("103", "Untitled_1_2_3.ipynb")]
+    room.mark("eve", 0)
+    assert exported(room, "canvas")[0][3] == ["'=Cmd, Eve", "104", "0045", "eve", "HT26", "0"]
 
 
 def test_a_round_through_moodle_where_namesakes_need_the_worksheet(room, capsys):
@@ -133,25 +101,15 @@ def test_a_round_through_moodle_where_namesakes_need_the_worksheet(room, capsys)
     }
     collect(room, files)
     assert "grading worksheet" in capsys.readouterr().out
-    worksheet = (
-        "Identifier,Full name,Email address,Grade\nParticipant 12,김 민준,minjun2@example.edu,\n"
-    )
-    read_roster(room, worksheet)
+    read_roster(room, worksheet({11: "asa", 12: "minjun2", 13: "minjun"}))
     collect(room, files)
     assert "New: 1. Unchanged: 1." in capsys.readouterr().out
     room.autograde()
     assert room.rows()["0042"].submitted is None
     room.mark("0042", 0)
     table, pages = exported(room, "moodle")
-    assert table[1:] == [
-        ["Åsa", "Öberg", "0042", "", "asa@example.edu", "3"],
-        ["민준", "김", "0043", "", "minjun@example.edu", ""],
-        ["민준", "김", "0044", "", "minjun2@example.edu", "2"],
-    ]
-    assert sorted(pages) == [
-        "Åsa Öberg_11_assignsubmission_file_/quiz-feedback.html",
-        "김 민준_12_assignsubmission_file_/quiz-feedback.html",
-    ]
+    assert moodle_grades(table) == {11: "3", 12: "2"}
+    assert "2 of 7" in moodle_feedback(pages)[12]
 
 
 def test_two_senders_of_one_name_do_not_share_a_student(room):
@@ -187,14 +145,8 @@ def test_a_folder_named_by_students_in_any_way(room, tmp_path):
 
 
 def test_another_assignments_notebook_is_named_and_replaces_nothing(room, capsys):
-    other = room.quiz.with_name("other")
-    other.mkdir()
-    source = (room.quiz / "assignment.py").read_text(encoding="utf-8")
-    (other / "assignment.py").write_text(source.replace("double", "twice"), encoding="utf-8")
-    course.add(room.root, other)
-    room.run(GenerateAssignment, "other-en")
+    wrong = room.add_another()
     collect(room, {"asa/quiz.ipynb": room.notebook(**RIGHT)})
-    wrong = (room.root / "release/other-en/other.ipynb").read_text(encoding="utf-8")
     assert collect(room, {"asa/quiz.ipynb": wrong, "bo/quiz.ipynb": new_notebook()}) == 1
     assert "It is a notebook of other." in capsys.readouterr().out
     assert "2 * x" in (room.root / "submitted/asa/quiz-en/quiz.ipynb").read_text("utf-8")

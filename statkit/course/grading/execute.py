@@ -9,7 +9,8 @@ import threading
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import zip_longest
 from pathlib import Path
 from subprocess import PIPE, STDOUT, Popen
 from typing import Any
@@ -41,6 +42,15 @@ class Job:
 
     cells: list[str]
     files: dict[str, str]
+    roles: list[str] = field(default_factory=list)  # a teacher's is "setup", "given" or "test"
+    asked: list[str] = field(default_factory=list)  # the names that the student is to define
+
+    def went_well(self, results: Results) -> bool:
+        """Whether every cell came to its end, and none failed but the student's and the tests."""
+        return len(results) == len(self.cells) and all(
+            result.get("status") in (["ok"] if role in ("setup", "given") else ["ok", "error"])
+            for result, role in zip_longest(results, self.roles)
+        )
 
 
 class RunApart(LoggingConfigurable):
@@ -63,24 +73,24 @@ class RunApart(LoggingConfigurable):
         """Yield each job's number and results, as they finish."""
         if not jobs:
             return
-        workers = self.workers or min(4, _cores())
-        pool = _Pool(self._command(course), _modules(jobs) if len(jobs) > workers else [])
-        lines = ({**vars(job), **self.limits} for job in jobs)
-        threads, broken = ThreadPoolExecutor(workers), []
+        workers = self.workers or min(4, os.cpu_count() or 1)
+        pool = _Pool(self._command(course), _modules(jobs), self.limits)
+        threads, again = ThreadPoolExecutor(workers), []
         progress = tqdm(total=len(jobs), desc=title, disable=len(jobs) == 1)
         try:
-            futures = {threads.submit(pool.ask, job): (i, job) for i, job in enumerate(lines)}
+            futures = {threads.submit(pool.ask, job): number for number, job in enumerate(jobs)}
             for future in as_completed(futures):
-                if future.result().whole:
+                number, reply = futures[future], future.result()
+                if reply.started and jobs[number].went_well(reply.results):
                     progress.update()
-                    yield futures[future][0], future.result().results
+                    yield number, reply.results
                 else:
-                    broken.append(futures[future])
-                    if not pool.has_worked and len(broken) > workers:
-                        raise self._failure(future.result().said)
-            for number, job in broken:  # alone, in case another's code was the cause
+                    again.append(number)
+                    if not pool.has_worked and len(again) > workers:
+                        raise self._failure(reply.said)
+            for number in again:  # alone, in case the machine or another's code was the cause
                 pool.close()
-                if not (reply := pool.ask(job)).started:
+                if not (reply := pool.ask(jobs[number])).started:
                     raise self._failure(reply.said)
                 progress.update()
                 yield number, reply.results
@@ -108,18 +118,16 @@ class RunApart(LoggingConfigurable):
         return NoRunner(f"{message}\n{said}".strip())
 
 
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 def _modules(jobs: list[Job]) -> list[str]:
-    """What is worth loading once."""
-    code = "\n".join(cell for job in jobs for cell in job.cells)
-    uses = {
-        "import statkit": ["statkit.course.grading.preload", "scipy.linalg", "scipy.special"],
-        ".plot": ["matplotlib.pyplot"],
-    }
-    return [module for sign, modules in uses.items() if sign in code for module in modules]
+    """What is loaded before the clock starts: the teacher's imports, and what those load later."""
+    cells = {pair for job in jobs for pair in zip(job.cells, job.roles, strict=False)}
+    given = "\n".join(source for source, role in cells if role)
+    modules = set(re.findall(r"(?m)^ *(?:from|import) +([\w.]+)", given))
+    if "statkit" in modules:
+        modules |= {"statkit.course.grading.preload", "scipy.linalg", "scipy.special"}
+    if any(".plot" in source for source, _role in cells):
+        modules.add("matplotlib.pyplot")
+    return sorted(modules)
 
 
 @dataclass
@@ -127,18 +135,17 @@ class _Reply:
     results: Results
     said: str = ""
     started: bool = False
-    whole: bool = False
 
 
 class _Pool:
     """Runners, each kept for further jobs only if it can start them afresh."""
 
-    def __init__(self, command: list[str], modules: list[str]) -> None:
-        self.command, self.modules, self.has_worked = command, modules, False
+    def __init__(self, command: list[str], modules: list[str], limits: dict[str, int]) -> None:
+        self.command, self.modules, self.limits, self.has_worked = command, modules, limits, False
         self.idle: list[tuple[Popen, float]] = []
         self.running: list[Popen] = []
 
-    def ask(self, job: dict[str, Any]) -> _Reply:
+    def ask(self, job: Job) -> _Reply:
         reply = _Reply([])
         try:
             runner, born = self.idle.pop()
@@ -150,11 +157,11 @@ class _Pool:
             born = time.monotonic()
             self.running.append(runner)
             _send(runner, self.modules)
-        backstop = threading.Timer(job["notebook_seconds"] + 90, runner.kill)
+        backstop = threading.Timer(2 * self.limits["notebook_seconds"] + 300, runner.kill)
         backstop.daemon = True
         backstop.start()
         try:
-            again = self._converse(runner, job, reply)
+            again = self._converse(runner, vars(job) | self.limits, reply)
         finally:
             backstop.cancel()
         if again and time.monotonic() - born < RUNNER_SECONDS:
@@ -170,7 +177,6 @@ class _Pool:
             room -= len(raw)
             line = raw.decode(errors="replace").strip()
             if ready and line == ready["token"]:
-                reply.whole = reply.started
                 return bool(ready["again"])
             if not line.startswith('{"status"'):
                 reply.said = f"{reply.said}{line}\n"[-2000:]
@@ -179,10 +185,9 @@ class _Pool:
                 _send(runner, job)
             elif not reply.started:
                 reply.started = self.has_worked = True
-            else:
+            elif len(reply.results) < len(job["cells"]):
                 with contextlib.suppress(ValueError, RecursionError):  # cut short
                     reply.results.append(json.loads(line))
-        reply.whole = room <= 0
         return False
 
     def close(self) -> None:
@@ -213,8 +218,10 @@ def fill_in(nb: NotebookNode, results: Results) -> list[Note]:
         cell.execution_count = number + 1
         cell.outputs = _outputs(cell, result)
         if (status := str(result.get("status"))) not in ("ok", "error"):
-            stops.append(Note({"timeout": OUT_OF_TIME, "died": DIED}.get(status, UNFINISHED)))
-            cell.outputs.append(failure(str(stops[-1])))
+            note = Note({"timeout": OUT_OF_TIME, "died": DIED}.get(status, UNFINISHED))
+            cell.outputs.append(failure(str(note)))
+            if not (result and is_given(cell)):  # which is no fault of the student's
+                stops.append(note)
     return list(dict.fromkeys(stops))
 
 
@@ -225,6 +232,10 @@ def failure(message: str) -> NotebookNode:
 
 def is_test(cell: NotebookNode) -> bool:
     return cell.cell_type == "code" and is_grade(cell) and not is_solution(cell)
+
+
+def is_given(cell: NotebookNode) -> bool:
+    return "nbgrader" in cell.metadata and not (is_solution(cell) or is_grade(cell))
 
 
 def _outputs(cell: NotebookNode, result: dict[str, Any]) -> list[NotebookNode]:

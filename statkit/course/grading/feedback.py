@@ -1,9 +1,10 @@
-"""The page of feedback that a student gets back, in their language.
+"""The feedback that a student gets back, in their language: a page, and for Canvas a notebook.
 
 nbgrader's own page is in English, and its formulas need the network and scripts, which
 JupyterLab's viewer does not run. This one needs neither.
 """
 
+import copy
 from dataclasses import dataclass
 from html import escape
 from typing import Any
@@ -15,17 +16,19 @@ from latex2mathml.converter import convert_to_element
 from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from nbformat import NotebookNode
+from nbformat.v4 import new_markdown_cell, writes
 from nbgrader.api import SubmittedNotebook
 from nbgrader.utils import has_failed, is_solution
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
-from statkit.base.language import _, get_language
+from statkit.base.language import N_, _, get_language
 from statkit.course import prose
 from statkit.course.grading.execute import Results, failure, fill_in, is_test
 from statkit.course.grading.handouts import key_of
 from statkit.course.grading.notes import Note
+from statkit.course.grading.restore import inert_markdown
 from statkit.course.outputs import PNG, plain
 
 _PAGE = """<!doctype html>
@@ -87,10 +90,10 @@ class Result:
         )
 
 
-def page(nb: NotebookNode, outputs: Results, result: Result, stamp: str) -> str:
-    """The page for a notebook without hidden tests, in the present language."""
-    fill_in(nb, outputs)
-    heading, scores, cells = "", [], []
+def render(nb: NotebookNode, outputs: Results, result: Result, stamp: str) -> tuple[str, str]:
+    """The page and the notebook, from a notebook without hidden tests."""
+    fill_in(nb := copy.deepcopy(nb), outputs)
+    heading, scores, sections, cells = "", [], [], []
     for cell in nb.cells:
         key = key_of(cell) if "nbgrader" in cell.metadata else None
         if key and cell.cell_type == "markdown" and not is_solution(cell):
@@ -107,25 +110,35 @@ def page(nb: NotebookNode, outputs: Results, result: Result, stamp: str) -> str:
             score = _("needs marking") if points is None else f"{points:g} / {most:g}"
             scores.append((heading or key, score))
             labels = [_("Automatic test") if is_test(cell) else _("Your answer"), score]
-        body = _cell(cell)
+        header, body = ": ".join(labels), _cell(cell)
+        cells += [_remark(f"**{header}**"), cell] if key in result.scores else [cell]
         if key in result.comments:
             comment = f"**{_('Comment from your teacher')}**\n\n{result.comments[key]}"
             body += f'<div class="comment">{_markdown(comment, html=False)}</div>'
-        header = f"<header>{': '.join(labels)}</header>"
-        cells.append(f"<section>{header}{body}</section>" if labels else body)
+            cells.append(_remark(comment))
+        sections.append(f"<section><header>{header}</header>{body}</section>" if labels else body)
     if result.penalty:
         scores.append((_("Late penalty"), f"−{result.penalty:g}"))
-    return _PAGE.format(
+    title = N_("Feedback: {score:g} of {maximum:g} points")
+    if any(points is None for points, _most in result.scores.values()):
+        title = N_("Not fully marked yet: {score:g} of {maximum:g} points so far")
+    title = _(title, score=result.total, maximum=result.maximum)
+    summary = [f"# {title}", *(f"- {task}: **{score}**" for task, score in scores)]
+    nb.cells = [_remark("\n\n".join([*summary, *(f"> ⚠ {note}" for note in result.notes)])), *cells]
+    page = _PAGE.format(
         language=get_language(),
         stamp=stamp,
-        title=_(
-            "Feedback: {score:g} of {maximum:g} points", score=result.total, maximum=result.maximum
-        ),
+        title=title,
         style=_STYLE + HtmlFormatter().get_style_defs(".highlight"),
         scores="".join(_ROW.format(escape(task), score) for task, score in scores),
         notes="".join(f"<blockquote>⚠ {escape(str(note))}</blockquote>" for note in result.notes),
-        cells="\n".join(cells),
+        cells="\n".join(sections),
     )
+    return page, writes(nb)
+
+
+def _remark(text: str) -> NotebookNode:
+    return new_markdown_cell(text := inert_markdown(text), metadata={"feedback": text})
 
 
 def _cell(cell: NotebookNode) -> str:

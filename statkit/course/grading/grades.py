@@ -1,11 +1,9 @@
 """Export one grade for each student and assignment, whichever language they chose."""
 
 import io
-import itertools
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
-from pathlib import Path
 
 from openpyxl import Workbook
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
@@ -16,7 +14,7 @@ from statkit.base.language import N_, _
 from statkit.course.grading import marks
 from statkit.course.grading.autograde import bring_up_to_date
 from statkit.course.grading.notes import Note, split_language
-from statkit.course.grading.roster import Roster
+from statkit.course.grading.roster import Person, Roster
 from statkit.course.grading.submissions import Course, Submission, composed
 
 COLUMNS = {
@@ -40,10 +38,11 @@ NOT_AUTOGRADED = N_("not autograded")
 NOT_SUBMITTED = N_("not submitted")
 STRAY = N_("Files in no generated assignment's folder: {about}. Use statkit course collect.")
 GONE = N_("The files that were graded are no longer in submitted/.")
+SHARED = N_("The work is filed under {about}.")
 OUTRANKED = N_("The submission in {about} does not count.")
 
 
-@dataclass
+@dataclass(eq=False)
 class Row:
     """One student's result on one assignment. Points that are not known yet are None."""
 
@@ -62,34 +61,44 @@ class Row:
     notes: list[str] = field(default_factory=list)
     submission: Submission | None = None
 
+    @property
+    def filed_under(self) -> str:
+        return composed(self.submission.student) if self.submission else self.student
+
 
 def read_grades(course: Course, submissions: list[Submission]) -> list[Row]:
     """A row for each student and assignment, with points only for the files as they are now."""
-    roster, strays = Roster(course), course.strays()
-    attempts: dict[tuple[str, str], list[Submission]] = {}
-    for each in submissions:
-        key = composed(each.student), split_language(each.assignment)[0]
-        attempts.setdefault(key, []).append(each)
+    roster, strays, rows = Roster(course), course.strays(), []
     maxima = {
         split_language(name)[0]: course.gradebook.find_assignment(name).max_score
         for name in course.notebooks
     }
-    students = {*roster.people, *strays, *(student for student, _stem in attempts)}
-    rows = []
-    for student, (stem, maximum) in itertools.product(sorted(students), maxima.items()):
-        own = attempts.get((student, stem), [])
-        handed_in = [_attempt(submission) for submission in own if submission.folders]
-        row = _counting(handed_in) if handed_in else Row(student, stem, maximum)
-        notes = [Note(OUTRANKED, other.language or "") for other in handed_in if other is not row]
-        notes += [Note(GONE)] if own and not handed_in else []
-        notes += [Note(STRAY, ", ".join(strays[student]))] if student in strays else []
-        row.notes += map(str, [*notes, *roster.notes(student, stem)])
-        if person := roster.people.get(student):
+    for stem, maximum in maxima.items():
+        own = [each for each in submissions if split_language(each.assignment)[0] == stem]
+        attempts: dict[str, list[Row]] = {}
+        for attempt in (_attempt(each) for each in own if each.folders):
+            attempts.setdefault(attempt.student, []).append(attempt)
+        shared = {m: name for m, name in roster.filed_under(stem).items() if name in attempts}
+        gone = {composed(each.student) for each in own} - set(attempts)
+        for student in {*attempts, *shared, *gone, *strays, *roster.absent(stem, set(attempts))}:
+            person = roster.people.get(student, Person(student))
+            if person.stands_in and student in shared.values():
+                continue
+            folder = student if student in attempts else shared.get(student, student)
+            tried = attempts.get(folder, [])
+            best = _counting(tried) if tried else Row(student, stem, maximum)
+            notes = [Note(OUTRANKED, other.language or "") for other in tried if other is not best]
+            notes += [Note(SHARED, folder)] if folder != student else []
+            notes += [Note(GONE)] if folder in gone else []
+            notes += [Note(STRAY, ", ".join(strays[student]))] if student in strays else []
+            record = roster.collected.get(stem, {}).get(folder, {})
+            notes += [Note(*note) for note in record.get("notes", [])]
+            row = replace(best, student=student, notes=[*best.notes, *map(str, notes)])
             row.last_name, row.first_name = person.last_name or None, person.first_name or None
-        rows.append(row)
+            rows.append(row)
     if not rows:
         raise StatkitError(_("There are no grades yet. Collect and autograde an assignment first."))
-    return rows
+    return sorted(rows, key=lambda row: (row.student, row.assignment))
 
 
 def _counting(attempts: list[Row]) -> Row:
@@ -142,15 +151,6 @@ def workbook(rows: list[Row]) -> bytes:
     content = io.BytesIO()
     book.save(content)
     return content.getvalue()
-
-
-def save(content: bytes, wanted: Path) -> Path:
-    """Write a file, under a numbered name if it exists, and return its path."""
-    numbered = (wanted.with_stem(f"{wanted.stem}-{number}") for number in itertools.count(2))
-    path = next(path for path in itertools.chain([wanted], numbered) if not path.exists())
-    with path.open("xb") as file:
-        file.write(content)
-    return path
 
 
 def _storable(value: object) -> object:

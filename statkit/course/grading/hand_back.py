@@ -1,9 +1,8 @@
 """Keep the pages in feedback/ equal to the gradebook."""
 
-import copy
 import json
 import shutil
-from pathlib import Path
+from collections.abc import Iterator
 
 from statkit.base.language import _
 from statkit.course.grading import feedback, marks
@@ -26,39 +25,27 @@ def update_feedback(course: Course, submissions: list[Submission], create: bool 
         submission.copy_receipts(submission.feedback)
         for graded in submission.works:
             result = feedback.Result.of(marks.notebook_of(entry, graded), graded.notes())
-            page, stamp = page_of(graded), digest(graded.fingerprint, result)
-            if not page.is_file() or stamp.encode() not in page.read_bytes():
+            stamp, is_whole = digest(graded.fingerprint, result), graded.page.is_file()
+            is_whole = is_whole and graded.page.with_suffix(".ipynb").is_file()
+            if not is_whole or stamp.encode() not in graded.page.read_bytes():
                 due[graded] = result, stamp
+    for graded, outputs in run_visible(course, list(due)):
+        with speaking(graded.work.language):
+            page, notebook = feedback.render(graded.work.nb, outputs, *due[graded])
+        write(graded.page.with_suffix(".ipynb"), notebook.encode())
+        write(graded.page, page.encode())
 
-    # The outputs from grading can quote a hidden test, in a traceback or because the student
-    # printed it. So the notebook is run once more without them, and those outputs are kept.
+
+def run_visible(course: Course, works: list[Graded]) -> Iterator[tuple[Graded, Results]]:
+    """The results without the hidden tests, which a traceback or the student's code could quote."""
     unrun = []
-    for graded in due:
-        if (outputs := _kept_outputs(graded)) is None:
-            unrun.append(graded)
+    for graded in works:
+        kept = json.loads(graded.outputs.read_bytes()) if graded.outputs.is_file() else {}
+        if graded.fingerprint in kept:
+            yield graded, kept[graded.fingerprint]
         else:
-            _write_page(graded, outputs, *due[graded])
+            unrun.append(graded)
     jobs = [graded.work.job(graded.work.nb) for graded in unrun]
     for number, outputs in course.runner.run(jobs, course.root, _("Feedback")):
-        graded = unrun[number]
-        write(_outputs_path(graded), json.dumps({graded.fingerprint: outputs}).encode())
-        _write_page(graded, outputs, *due[graded])
-
-
-def page_of(graded: Graded) -> Path:
-    return graded.submission.feedback / f"{graded.name}.html"
-
-
-def _write_page(graded: Graded, outputs: Results, result: feedback.Result, stamp: str) -> None:
-    with speaking(graded.work.language):
-        page = feedback.page(copy.deepcopy(graded.work.nb), outputs, result, stamp)
-    write(page_of(graded), page.encode())
-
-
-def _outputs_path(graded: Graded) -> Path:
-    return graded.path.with_name(f".{graded.name}.outputs.json")
-
-
-def _kept_outputs(graded: Graded) -> Results | None:
-    path = _outputs_path(graded)
-    return json.loads(path.read_bytes()).get(graded.fingerprint) if path.is_file() else None
+        write(unrun[number].outputs, json.dumps({unrun[number].fingerprint: outputs}).encode())
+        yield unrun[number], outputs

@@ -18,6 +18,7 @@ from nbgrader.utils import compute_checksum, is_locked, is_solution
 
 from statkit.course.grading.execute import as_text
 from statkit.course.grading.notes import split_language
+from statkit.course.grading.shell import bound
 from statkit.course.grading.student_view import without_prompts
 
 NOTEBOOK_BYTES = 50 * 2**20
@@ -45,6 +46,8 @@ class Handout:
         self.assignment, self.name = self.path.parent.name, self.path.stem
         self.stem, self.language = split_language(self.assignment)
         self.nb = nbformat.v4.reads(self.path.read_text(encoding="utf-8"))
+        for cell in self.nb.cells:  # one that the teacher added without a role is no student's
+            cell.metadata.setdefault("nbgrader", NotebookNode(grade_id=key_of(cell), locked=True))
         self.cells = {key_of(cell): cell for cell in self.nb.cells}
         self.answers = {key: cell for key, cell in self.cells.items() if is_solution(cell)}
         self.functions = _functions(cell.source for cell in self.answers.values())
@@ -55,6 +58,14 @@ class Handout:
         stored = self.gradebook.find_notebook(self.name, self.assignment).source_cells
         locked = {key for key, cell in self.cells.items() if is_locked(cell)} - set(self.answers)
         return {cell.name: cell.source for cell in stored if cell.name in locked}
+
+    @cached_property
+    def asked(self) -> list[str]:
+        """The names that the teacher's solutions define."""
+        source = self.path.parents[2] / "source" / self.assignment / self.path.name
+        cells = nbformat.v4.reads(source.read_text("utf-8")).cells if source.is_file() else []
+        answers = [cell for cell in [*cells, *self.answers.values()] if is_solution(cell)]
+        return sorted({name for c in answers if c.cell_type == "code" for name in bound(c.source)})
 
     @cached_property
     def files(self) -> dict[str, str]:
@@ -96,7 +107,10 @@ def recognise(cells: list[Submitted], handouts: list[Handout]) -> Handout | None
 def read_cells(content: bytes) -> list[Submitted] | None:
     """The cells of a notebook file, or None if it is none."""
     try:
-        return [_read_cell(cell) for cell in json.loads(content)["cells"]]
+        cells = json.loads(content)["cells"]
+        # A student may have gone on working in the notebook of feedback.
+        ours = [cell.get("metadata", {}).get("feedback") for cell in cells]
+        return [c for c, text in zip(map(_read_cell, cells), ours, strict=True) if c.source != text]
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         return None
 

@@ -3,6 +3,7 @@
 import json
 import logging
 import shutil
+from pathlib import Path
 from typing import Any
 
 from nbformat import NotebookNode
@@ -42,18 +43,29 @@ def record_run(graded: Graded, nb: NotebookNode, entry: SubmittedAssignment) -> 
         if withdrawn:
             earlier[key] = f"{key}: {', '.join(withdrawn)}"
 
+    if graded.last:  # first, so that an interruption loses no mark
+        stored = json.loads(graded.path.read_bytes())
+        stored["metadata"]["statkit_grading"] = graded.record | {
+            "fingerprint": "",
+            "earlier": earlier,
+        }
+        write(graded.path, json.dumps(stored).encode())
+
     doubtful = set() if graded.last else set(grades)  # nothing shows what was marked
     for cell in filter(is_test, nb.cells):
         grade, points = grades[key_of(cell)], determine_grade(cell)[0]
         if grade.auto_score != points:
             doubtful.add(grade.name)
         grade.auto_score = points
-    to_read = digest(graded.work.ungraded, [note for note in graded.work.notes if note.holds])
-    if graded.record.get("to_read", to_read) != to_read:
+    to_read = {
+        "to_read": digest(graded.work.ungraded, [note for note in graded.work.notes if note.holds]),
+        "remarks": digest(graded.work.remarks),
+    }
+    if any(graded.record.get(name, value) != value for name, value in to_read.items()):
         doubtful.add(_last_graded(nb))
     for key in doubtful & set(grades):  # Formgrader keeps the mark, and offers "Resolve"
         grades[key].needs_manual_grade = True
-    return {"fingerprint": graded.fingerprint, "earlier": earlier, "to_read": to_read}
+    return {"fingerprint": graded.fingerprint, "earlier": earlier, **to_read}
 
 
 def settle(submission: Submission, entry: SubmittedAssignment) -> None:
@@ -61,12 +73,13 @@ def settle(submission: Submission, entry: SubmittedAssignment) -> None:
     entry.timestamp = submission.time
     for graded in submission.works:
         work, notebook = graded.work, notebook_of(entry, graded)
-        waiting = set(graded.record.get("earlier", {}))
+        waiting = {*graded.record.get("earlier", {}), *graded.record.get("doubts", {})}
+        blank = set() if work.remarks else work.unanswered - work.elsewhere
         if any(note.holds for note in work.notes):
             waiting.add(_last_graded(work.nb))
         for grade in notebook.grades:
             if not is_test(work.handout.cells[grade.name]):
-                grade.auto_score = 0 if grade.name in work.unanswered - work.elsewhere else None
+                grade.auto_score = 0 if grade.name in blank else None
             if grade.manual_score is None:
                 grade.needs_manual_grade = grade.auto_score is None or grade.name in waiting
         for comment in notebook.comments:
@@ -104,26 +117,27 @@ def retire(submission: Submission) -> None:
         }
         for notebook in entry.notebooks
     }
-    kept = submission.replaced / "graded"
-    write(kept / "marks.json", json.dumps(marks, ensure_ascii=False, indent=1).encode())
-    for path in submission.autograded.glob("*.ipynb"):
-        write(kept / path.name, path.read_bytes())
+    if not _is_new(entry):
+        _copy_notebooks(submission.autograded, submission.kept)
+        write(submission.kept / "marks.json", json.dumps(marks, ensure_ascii=False).encode())
+    shutil.rmtree(submission.feedback, ignore_errors=True)
     submission.course.gradebook.remove_submission(submission.assignment, submission.student)
-    for folder in (submission.autograded, submission.feedback):
-        shutil.rmtree(folder, ignore_errors=True)
+    shutil.rmtree(submission.autograded, ignore_errors=True)
 
 
 def enter(submission: Submission) -> SubmittedAssignment:
     """The gradebook's entry. If the files have been away, it gets their marks back."""
-    gradebook, kept = submission.course.gradebook, submission.replaced / "graded"
-    if entry := submission.entry:
-        return entry
-    gradebook.update_or_create_student(submission.student)
-    entry = gradebook.add_submission(submission.assignment, submission.student)
-    if (kept / "marks.json").is_file():
-        marks = json.loads((kept / "marks.json").read_bytes())
+    gradebook, kept = submission.course.gradebook, submission.kept / "marks.json"
+    if (entry := submission.entry) and not entry.notebooks:  # its removal was interrupted
+        gradebook.remove_submission(submission.assignment, submission.student)
+    if not (entry and entry.notebooks):
+        gradebook.update_or_create_student(submission.student)
+        entry = gradebook.add_submission(submission.assignment, submission.student)
+    if kept.is_file() and _is_new(entry):
+        marks = json.loads(kept.read_bytes())
+        _copy_notebooks(submission.kept, submission.autograded)
         for graded in (each for each in submission.works if each.name in marks):
-            graded.last, graded.record = read_autograded(kept / graded.path.name)
+            graded.last, graded.record = read_autograded(graded.path)
             for grade in notebook_of(entry, graded).grades:
                 for name, value in marks[graded.name]["grades"].get(grade.name, {}).items():
                     setattr(grade, name, value)
@@ -131,6 +145,16 @@ def enter(submission: Submission) -> SubmittedAssignment:
                 comment.manual_comment = marks[graded.name]["comments"].get(comment.name)
         gradebook.db.commit()
     return entry
+
+
+def _is_new(entry: SubmittedAssignment) -> bool:
+    grades = [grade for notebook in entry.notebooks for grade in notebook.grades]
+    return all(grade.auto_score is None and grade.manual_score is None for grade in grades)
+
+
+def _copy_notebooks(source: Path, target: Path) -> None:
+    for path in source.glob("*.ipynb"):
+        write(target / path.name, path.read_bytes())
 
 
 def _answers(nb: NotebookNode) -> dict[str, list[str]]:

@@ -15,7 +15,7 @@ from nbgrader.coursedir import CourseDirectory
 from nbgrader.utils import is_solution
 from traitlets.config import Config
 
-from statkit.base.errors import StatkitError, suggestion
+from statkit.base.errors import StatkitError
 from statkit.base.language import _
 from statkit.course.glossary import read_toml
 from statkit.course.grading import marks
@@ -24,7 +24,7 @@ from statkit.course.grading.course import read_config
 from statkit.course.grading.execute import is_test
 from statkit.course.grading.handouts import key_of
 from statkit.course.grading.notes import split_language
-from statkit.course.grading.submissions import Course
+from statkit.course.grading.submissions import Course, unknown
 
 
 @dataclass(frozen=True)
@@ -45,9 +45,7 @@ def rehearse(root: Path, prefix: str = "") -> Iterator[Outcome]:
     known = sorted({path.parent.name for path in sources.glob("*/*.ipynb")})
     names = [name for name in known if name.startswith(prefix)]
     if not names:
-        raise StatkitError(
-            _("There is no assignment '{name}'.", name=prefix) + " " + suggestion(prefix, known)
-        )
+        raise unknown(prefix, known)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         config.CourseDirectory.root = scratch
         config.CourseDirectory.db_url = f"sqlite:///{Path(scratch, 'gradebook.db')}"
@@ -86,9 +84,9 @@ def _hand_in(course: Course, name: str, trials: dict[str, dict]) -> dict[tuple[s
     for number, (title, trial) in enumerate(trials.items()):
         fails = tests if title == "blank" else trial.get("fails", [])
         answers = {} if title == "blank" else solved | trial.get("answers", {})
-        for unknown in {*fails, *answers} - {*tests, *solved}:
+        for key in {*fails, *answers} - {*tests, *solved}:
             raise StatkitError(
-                _("The trial '{trial}' names no cell: '{name}'.", trial=title, name=unknown)
+                _("The trial '{trial}' names no cell: '{name}'.", trial=title, name=key)
             )
         student = f"trial-{number}"
         folder = course.submitted / student / name

@@ -13,7 +13,6 @@ ask for the next student's job.
 
 import base64
 import contextlib
-import gc
 import json
 import multiprocessing
 import os
@@ -23,35 +22,36 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from importlib import import_module
+from functools import partial
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
 from statkit.course.grading import sandbox
-from statkit.course.grading.shell import serve
+from statkit.course.grading.shell import load, serve
 
 
 class Kernel:
     """A process that runs cells, and that is killed, not interrupted, when one overstays."""
 
-    def __init__(self, folder: str) -> None:
+    def __init__(self, *arguments: object) -> None:
         context: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
         self.pipe, other_end = context.Pipe()
-        self.process = context.Process(target=serve, args=(other_end, folder))
+        self.process = context.Process(target=serve, args=(other_end, *arguments))
         self.process.start()
         other_end.close()
         while "status" not in json.loads(self.pipe.recv_bytes()):  # IPython may warn as it starts
             pass
 
-    def run(self, source: str, deadline: float) -> dict[str, Any]:
+    def run(self, cell: tuple, deadline: float) -> dict[str, Any]:
         """Return a cell's outputs and its status: "ok", "error", "timeout" or "died"."""
         outputs: list[dict] = []
         try:
-            self.pipe.send_bytes(source.encode())
+            self.pipe.send_bytes(json.dumps(cell).encode())
             while (left := deadline - time.monotonic()) > 0 and self.pipe.poll(left):
                 message = json.loads(self.pipe.recv_bytes())
                 if "status" in message:
-                    return {"status": message["status"], "outputs": outputs, "cut": message["cut"]}
+                    return message | {"outputs": outputs}
                 outputs.append(message)
         except (EOFError, OSError, ValueError):
             return {"status": "died", "outputs": outputs}
@@ -64,31 +64,32 @@ class Kernel:
         self.process.kill()
 
 
-def run_cells(job: dict[str, Any], folder: str) -> Iterator[dict[str, Any]]:
-    """Yield each cell's result, until the notebook's time is up."""
-    kernel = Kernel(folder)
-    end = time.monotonic() + job["notebook_seconds"]
-    finished = []
+def run_cells(job: dict[str, Any], start: Callable[[], Kernel]) -> Iterator[dict[str, Any]]:
+    """Yield each cell's result, until the notebook's time is up. Imports are off the clock."""
+    kernel, left, finished = start(), job["notebook_seconds"], []
     try:
         yield {"status": "started"}
-        for source in job["cells"]:
-            if time.monotonic() > end:
+        for cell in zip_longest(job["cells"], job["roles"]):
+            if left <= 0:
                 return
-            result = kernel.run(source, min(end, time.monotonic() + job["cell_seconds"]))
+            is_timed, began = cell[1] != "setup", time.monotonic()
+            seconds = min(left, job["cell_seconds"]) if is_timed else job["notebook_seconds"]
+            result = kernel.run(cell, began + seconds)
+            left -= is_timed * (time.monotonic() - began)
             yield result
             if result["status"] in ("ok", "error"):
-                finished.append(source)
-                continue
-            # The later tasks still count: rebuild what they rely on in a new kernel.
-            kernel.kill()
-            kernel = Kernel(folder)
-            for earlier in finished:
-                kernel.run(earlier, end)
+                finished.append(cell)
+            elif left > 0:  # the later tasks still count: rebuild what they rely on
+                kernel.kill()
+                kernel, began = start(), time.monotonic()
+                for earlier in finished:
+                    kernel.run(earlier, began + left)
+                left -= time.monotonic() - began
     finally:
         kernel.kill()
 
 
-def run_job() -> None:
+def run_job(modules: list[str]) -> None:
     job = json.loads(sys.stdin.buffer.readline())
     if sys.platform == "linux":
         import resource
@@ -104,15 +105,15 @@ def run_job() -> None:
             path = Path(folder, name)
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(base64.b64decode(content))
-        for result in run_cells(job, folder):
+        for result in run_cells(job, partial(Kernel, folder, modules, job["asked"])):
             print(json.dumps(result), flush=True)
 
 
-def _run_job_afresh() -> None:
+def _run_job_afresh(modules: list[str]) -> None:
     sandbox.start_afresh()
-    import_module("numpy.random").seed()
+    sys.modules["numpy.random"].seed()
     # The child is the first of its own processes, so all the others end when it does.
-    if not _succeeds(_fork(run_job)):
+    if not _succeeds(_fork(partial(run_job, modules))):
         raise ChildProcessError
 
 
@@ -136,18 +137,16 @@ def main() -> None:
     os.environ.update(MPLBACKEND="module://matplotlib_inline.backend_inline")
     wanted = json.loads(sys.stdin.buffer.readline())
     again = sandbox.SHOWN in os.environ and _succeeds(_fork(sandbox.start_afresh))
-    gc.disable()
     # With NumPy here, libraries that the sandbox lacks stop the grading and are no student's zero.
-    for module in ["numpy", *(wanted if again else [])]:
-        import_module(module)
-    gc.freeze()
-    gc.enable()
+    import numpy.random  # noqa: F401
+
+    load(wanted if again else [])
     while True:
-        child = _fork(_run_job_afresh) if again else None
+        child = _fork(partial(_run_job_afresh, wanted)) if again else None
         token = secrets.token_hex(16)
         print(json.dumps({"status": "ready", "token": token, "again": again}), flush=True)
         if child is None:
-            run_job()
+            run_job(wanted)
         elif not _succeeds(child):
             return
         print(token, flush=True)
@@ -157,4 +156,3 @@ def main() -> None:
 
 if __name__ == "__main__":
     main()
-    os._exit(0)  # tidying up the modules would take longer than the job

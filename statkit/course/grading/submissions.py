@@ -1,6 +1,7 @@
 """An open course, and its submissions as the files are now."""
 
 import copy
+import itertools
 import json
 import os
 import unicodedata
@@ -18,12 +19,12 @@ from nbgrader.coursedir import CourseDirectory
 from nbgrader.utils import parse_utc
 from traitlets.config import Config
 
-from statkit.base.errors import StatkitError
+from statkit.base.errors import StatkitError, suggestion
 from statkit.base.language import LANGUAGES, N_, _
 from statkit.course.grading.execute import RunApart, as_text
 from statkit.course.grading.handouts import Handout
-from statkit.course.grading.notes import DIED, OUT_OF_TIME, UNFINISHED, Note
-from statkit.course.grading.work import Work, digest, find_work
+from statkit.course.grading.notes import DIED, OUT_OF_TIME, UNFINISHED, Note, split_language
+from statkit.course.grading.work import ELSEWHERE, Work, digest, find_work
 from statkit.course.speaking import speaking
 
 RECEIPTS = ("timestamp.txt", "submission_secret.txt")  # the exchange's
@@ -59,6 +60,12 @@ def write(path: Path, content: bytes) -> None:
         draft.replace(path)
 
 
+def free(path: Path) -> Path:
+    """The path, with a number if it is taken."""
+    numbered = (path.with_stem(f"{path.stem}-{number}") for number in itertools.count(2))
+    return next(each for each in itertools.chain([path], numbered) if not each.exists())
+
+
 class Course:
     def __init__(self, config: Config, directory: CourseDirectory | None = None) -> None:
         self.config, self.directory = config, directory or CourseDirectory(config=config)
@@ -84,6 +91,18 @@ class Course:
         release = self.root / self.directory.release_directory
         paths = [release / a / f"{nb}.ipynb" for a, names in self.notebooks.items() for nb in names]
         return [Handout(path, self.gradebook) for path in paths if path.is_file()]
+
+    def find_stem(self, name: str) -> str:
+        """The assignment that is meant by its name, with or without a language, or by its start."""
+        sources = [path.name for path in (self.root / self.directory.source_directory).glob("*")]
+        stems = sorted({split_language(each)[0] for each in [*self.notebooks, *sources]})
+        wanted = split_language(name)[0].rstrip("*")
+        found = [wanted] if wanted in stems else [stem for stem in stems if stem.startswith(wanted)]
+        if len(found) != 1:
+            raise unknown(name, stems)
+        if all(handout.stem != found[0] for handout in self.handouts):
+            raise not_generated(f"{found[0]}*")
+        return found[0]
 
     def student_folders(self) -> list[Path]:
         folders = sorted(self.submitted.glob("*"))
@@ -134,7 +153,7 @@ class Submission:
         root, directory = self.course.root, self.course.directory
         self.autograded = root / directory.autograded_directory / self.student / self.assignment
         self.feedback = root / directory.feedback_directory / self.student / self.assignment
-        self.replaced = root / "replaced" / self.student / self.assignment
+        self.kept = root / "replaced" / self.student / self.assignment / "graded"
 
     @property
     def entry(self) -> SubmittedAssignment | None:
@@ -167,7 +186,7 @@ class Submission:
         handouts = self.course.handouts
         expected = [handout for handout in handouts if handout.assignment == self.assignment]
         if len(expected) < len(self.course.notebooks[self.assignment]):
-            raise StatkitError(not_generated(self.assignment))
+            raise not_generated(self.assignment)
         files: dict[str, Path] = {}
         for folder in self.folders:
             for name, path in files_in(folder).items():
@@ -183,12 +202,17 @@ class Submission:
         return bool(self.folders) and all(w.is_current() for w in self.works) and bool(self.entry)
 
 
-def not_generated(assignment: str) -> str:
-    return _(
+def unknown(name: str, known: list[str]) -> StatkitError:
+    message = _("There is no assignment '{name}'.", name=name)
+    return StatkitError(f"{message} {suggestion(name, known)}")
+
+
+def not_generated(assignment: str) -> StatkitError:
+    message = N_(
         "'{name}' has no students' version. In the course's folder, run: "
-        "nbgrader generate_assignment '{name}'",
-        name=assignment,
+        "nbgrader generate_assignment '{name}'"
     )
+    return StatkitError(_(message, name=assignment))
 
 
 class Graded:
@@ -197,6 +221,8 @@ class Graded:
     def __init__(self, submission: Submission, name: str, work: Work) -> None:
         self.submission, self.name, self.work = submission, name, work
         self.path = submission.autograded / f"{name}.ipynb"
+        self.outputs = submission.autograded / f".{name}.outputs.json"  # without hidden tests
+        self.page = submission.feedback / f"{name}.html"
         self.last, self.record = read_autograded(self.path)
 
     @cached_property
@@ -214,9 +240,12 @@ class Graded:
         return same and not any(note.holds for note in self.work.notes)
 
     def notes(self) -> list[Note]:
-        earlier = self.record.get("earlier", {}).values()
+        earlier, doubts = self.record.get("earlier", {}).values(), self.record.get("doubts", {})
+        among_code = self.work.unwritten - self.work.elsewhere if self.work.remarks else set()
         return [
             *self.work.notes,
+            *(Note(ELSEWHERE, key, private=True) for key in sorted(among_code)),
+            *(Note(message, test, private=True) for test, message in doubts.items()),
             *(Note(message) for message in self.record.get("stops", [])),
             *(Note(EARLIER, marking, private=True) for marking in earlier),
         ]

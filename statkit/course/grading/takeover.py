@@ -1,11 +1,12 @@
 """Make nbgrader's own commands and buttons do this package's grading.
 
-nbgrader has no setting for which submissions are due or how many run at once, so some of its
-methods are replaced. That is why its version is capped. Other courses are left to nbgrader.
+Every patch of nbgrader is here, and they are why its version is capped. If a patched name has
+gone, grading stops, since nbgrader's own would run the students' code outside the sandbox.
 """
 
 import glob
 import os
+import re
 import shutil
 import sys
 import tempfile
@@ -16,8 +17,10 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
+import nbformat
 from nbgrader.converters import Autograde, GenerateAssignment, GenerateFeedback, NbGraderException
 from nbgrader.exchange.default import ExchangeReleaseFeedback
+from nbgrader.utils import is_locked, is_solution
 from traitlets.config import Config
 
 from statkit.base.errors import StatkitError, suggestion
@@ -25,6 +28,7 @@ from statkit.base.language import LANGUAGES, _, get_language
 from statkit.course.grading.autograde import autograde, bring_up_to_date
 from statkit.course.grading.execute import RunApart
 from statkit.course.grading.hand_back import update_feedback
+from statkit.course.grading.handouts import key_of
 from statkit.course.grading.submissions import Course, Submission, composed, not_generated
 from statkit.course.speaking import speaking
 
@@ -34,9 +38,8 @@ def install() -> None:
     _replace(Autograde, "start", _autograde)
     _replace(GenerateFeedback, "start", _generate_feedback)
     _replace(GenerateAssignment, "start", _generate_assignment)
-    _replace(GenerateAssignment, "init_destination", _is_due)
-    if commands := sys.modules.get("nbgrader.apps.dbapp"):
-        _replace(commands.DbStudentImportApp, "start", _import_students)
+    if api := sys.modules.get("nbgrader.apps.api"):
+        _replace(api, "capture_log", _without_traceback)
     if handlers := sys.modules.get("nbgrader.server_extensions.formgrader.apihandlers"):
         _replace(handlers.GradeHandler, "put", _mark)
         _replace(handlers.CommentHandler, "put", _mark)
@@ -46,12 +49,14 @@ def install() -> None:
 
 
 @cache
-def _replace(owner: type, name: str, ours: Callable) -> None:
-    theirs = getattr(owner, name)
+def _replace(owner: Any, name: str, ours: Callable) -> None:
+    if not (theirs := getattr(owner, name, None)):
+        # An exception in a file of settings is only logged, and nbgrader would go on without us.
+        sys.exit(_("This nbgrader has no {name}. Install the course anew.", name=name))
 
     @wraps(theirs)
     def method(self: Any, *arguments: Any) -> Any:
-        if RunApart(config=_config(self)).in_charge:
+        if RunApart(config=_config(self)).in_charge:  # other courses are left to nbgrader
             return ours(self, theirs, *arguments)
         return theirs(self, *arguments)
 
@@ -102,7 +107,7 @@ def _chosen(course: Course, step: Any) -> list[Submission]:
     name = wanted.assignment_id
     sources = (course.root / wanted.source_directory).glob(name)
     for source in sorted({source.name for source in sources} - set(course.notebooks)):
-        raise StatkitError(not_generated(source))
+        raise not_generated(source)
     message = _("Nothing has been handed in for '{name}'.", name=name)
     hint = "" if name in course.notebooks else suggestion(name, list(course.notebooks))
     raise StatkitError(f"{message} {hint}".strip())
@@ -125,6 +130,10 @@ def _generate_feedback(step: Any, _theirs: Callable) -> None:
         submissions = _chosen(course, step)
         autograde(course, submissions)
         update_feedback(course, submissions, create=True)
+        if count := sum(each.entry.needs_manual_grade for each in submissions if each.entry):
+            step.log.warning(
+                _("Not fully marked yet, as their feedback says: {count}.", count=count)
+            )
         folder = course.root / course.directory.feedback_directory
         step.log.info(_("The feedback is in {path}.", path=folder))
 
@@ -155,22 +164,16 @@ def _refresh(course: Course, submissions: list[Submission]) -> None:
     update_feedback(course, submissions)
 
 
-def _is_due(step: Any, theirs: Callable, assignment: str, student: str) -> bool:
-    """A source that has been corrected is generated anew."""
-
-    def changed(folder: str) -> float:
-        return max((path.stat().st_mtime for path in Path(folder).glob("*.ipynb")), default=0)
-
-    source, release = (
-        step._format_source(assignment, student),
-        step._format_dest(assignment, student),
-    )
-    return changed(source) > changed(release) or theirs(step, assignment, student)
-
-
 def _generate_assignment(step: Any, theirs: Callable) -> None:
     """nbgrader deletes a release that it fails to replace, and grading needs it."""
-    release = Path(step.coursedir.root, step.coursedir.release_directory)
+    wanted = step.coursedir
+    if not step.no_database:
+        with _opened(step) as course:
+            for path in course.root.glob(
+                f"{wanted.source_directory}/{wanted.assignment_id}/*.ipynb"
+            ):
+                _check_cells(course, path)
+    release = Path(wanted.root, wanted.release_directory)
     with tempfile.TemporaryDirectory() as backup:
         if release.is_dir():
             shutil.copytree(release, backup, dirs_exist_ok=True)
@@ -182,15 +185,25 @@ def _generate_assignment(step: Any, theirs: Callable) -> None:
                     shutil.copytree(kept, release / kept.name)
 
 
-def _import_students(app: Any, theirs: Callable) -> None:
-    from statkit.course.grading.roster import Roster
+def _check_cells(course: Course, source: Path) -> None:
+    if source.stem not in course.notebooks.get(source.parent.name, []):
+        return
+    stored = course.gradebook.find_notebook(source.stem, source.parent.name)
+    cells = nbformat.read(source, 4).cells
+    keys = {key_of(cell) for cell in cells if is_locked(cell) or is_solution(cell)}
+    if stored.submissions and (odd := keys ^ {cell.name for cell in stored.source_cells}):
+        message = _(
+            "'{name}' has been graded, so these cells cannot be added or removed: {cells}. "
+            "Undo that, and put any new text in a cell that is there.",
+            name=source.parent.name,
+            cells=", ".join(sorted(odd)),
+        )
+        raise StatkitError(message)
 
-    if len(app.extra_args) != 1:
-        return theirs(app)
-    try:
-        with _opened(app) as course:
-            count = Roster(course).read(Path(app.extra_args[0]))
-            app.log.info(_("The class list has {count} students.", count=count))
-    except NbGraderException:
-        sys.exit(1)
-    return None
+
+def _without_traceback(step: Any, theirs: Callable, *arguments: Any) -> dict:
+    """Formgrader shows the log, which has the reason for a refusal, and would add a traceback."""
+    result = theirs(step, *arguments)
+    if re.search(r"(NbGraderException|ExchangeError): .*\n$", result.get("error", "")):
+        del result["error"]
+    return result

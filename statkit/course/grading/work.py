@@ -12,7 +12,7 @@ from nbformat import NotebookNode
 from nbgrader.utils import is_grade, is_solution
 
 from statkit.base.language import N_, get_language
-from statkit.course.grading.execute import Job, code_cells, is_test
+from statkit.course.grading.execute import Job, code_cells, is_given, is_test
 from statkit.course.grading.handouts import (
     NOTEBOOK_BYTES,
     Handout,
@@ -32,6 +32,8 @@ RIVALS = N_("Other answers, which were not graded, are in: {about}.")
 EXTRA = N_("These files were not graded: {about}.")
 LANGUAGE = N_("The notebook is the version {about}, and was graded as that.")
 ELSEWHERE = N_("An answer cell is empty, but the answer may be in another cell or file: {about}.")
+# A comment of three words, or a sentence in quotes.
+WORDS = re.compile(r"""#+ *(?:[^\s#]+ +){2}\S.*|["']\s*(?:\w+[,.]?\s+){4}\w[^"']*""")
 
 
 @dataclass
@@ -64,13 +66,23 @@ class Work:
         return self.unanswered == set(self.handout.answers) and not own and not self.ungraded
 
     @cached_property
+    def unwritten(self) -> set[str]:
+        return {key for key in self.unanswered if is_grade(self.handout.cells[key])}
+
+    @cached_property
+    def remarks(self) -> list[str]:
+        """Words among the student's code, if a written answer is empty: it may be those."""
+        given = "\n".join(cell.source for cell in self.handout.nb.cells)
+        found = [text for cell in code_cells(self.nb) for text in WORDS.findall(cell.source)]
+        return [text for text in found if self.unwritten and text not in given]
+
+    @cached_property
     def elsewhere(self) -> set[str]:
-        """The written answers that are empty, but may have been given in another place."""
-        written = {key for key in self.unanswered if is_grade(self.handout.cells[key])}
+        """The written answers that are empty, but may have been given in another cell or file."""
         tasks = by_task(self.nb)
         return {
             key
-            for key in written
+            for key in self.unwritten
             if self.ungraded or any("nbgrader" not in cell.metadata for cell in tasks[key])
         }
 
@@ -83,7 +95,17 @@ class Work:
         return nb
 
     def job(self, nb: NotebookNode) -> Job:
-        return Job([cell.source for cell in code_cells(nb)], self.handout.files)
+        cells = code_cells(nb)
+        sources = [cell.source for cell in cells]
+        return Job(sources, self.handout.files, roles_of(cells), self.handout.asked)
+
+
+def roles_of(cells: list[NotebookNode]) -> list[str]:
+    roles, given = [], "setup"
+    for cell in cells:
+        given = "given" if is_solution(cell) else given
+        roles.append("test" if is_test(cell) else given if is_given(cell) else "")
+    return roles
 
 
 def find_work(expected: Handout, files: dict[str, Path], handouts: list[Handout]) -> Work:
