@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 from statkit.base.errors import StatkitError
-from statkit.course.grading.roster import HEADINGS, _rows
+from statkit.course.grading.roster import HEADINGS, read_lines, student_rows
 
 
 def account_name(row: dict[str, str]) -> str:
@@ -21,7 +21,7 @@ def account_name(row: dict[str, str]) -> str:
 
 
 def with_accounts(path: Path) -> list[dict[str, str]]:
-    rows = _rows(path)
+    rows = student_rows(read_lines(path))
     if not rows:
         raise StatkitError(f"{path} lists no students.")
     names = [account_name(row) for row in rows]

@@ -4,11 +4,9 @@ import asyncio
 import json
 import pwd
 import sys
-from functools import partial
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from jupyterhub import utils
 from jupyterhub.spawner import SpawnException
 from tornado.ioloop import PeriodicCallback
 
@@ -95,8 +93,6 @@ c.Spawner.environment = {
 }
 c.Spawner.default_url = "/lab/tree/statkit-course"
 c.Spawner.http_timeout = 300  # a whole class logs in at once
-# A server that is ready would otherwise go unnoticed for up to 5 s. There is no setting for this.
-utils.exponential_backoff = partial(utils.exponential_backoff, max_wait=1)
 c.Spawner.post_stop_hook = end_leftovers
 
 socket = f"UNIX-LISTEN:{root}/grader/socket,fork,unlink-early,mode=600,user={teacher}"

@@ -16,10 +16,11 @@ import time
 from typing import Any
 
 import psutil
-import trial
 from tornado.httpclient import AsyncHTTPClient, HTTPRequest
 from tornado.websocket import WebSocketClientConnection, websocket_connect
-from trial import Hub
+
+from tests.hub import trial
+from tests.hub.trial import Hub
 
 TOKEN = secrets.token_hex(32)
 PATIENCE = 1800  # seconds for one student
@@ -130,15 +131,10 @@ async def measure(hub: Hub, people: list[str], lesson: str) -> int:
 def main() -> None:
     parser = trial.arguments(__doc__)
     parser.add_argument("--students", type=int, default=30, help="%(default)s")
-    parser.add_argument("--lesson", default="10", help="its number; %(default)s")
     args = parser.parse_args()
-    if len(list(trial.CLONE.glob(f"notebooks/en/{args.lesson}*.ipynb"))) != 1:
-        parser.error("--lesson needs the two digits that begin a file's name in notebooks/en")
-    if args.students < 1:
-        parser.error("--students must be at least 1")
     people = [f"s{number}" for number in range(args.students)]
     with trial.installed(people, args.keep) as hub, hub.running(ACCESS):
-        failures = asyncio.run(measure(hub, people, args.lesson))
+        failures = asyncio.run(measure(hub, people, "10"))
         if failures:
             log = (hub.root / "state/hub.log").read_text(encoding="utf-8")
             print(*re.findall(r"(?m)^(?:\[[WEC] |[\w.]+Error).*", log), sep="\n", file=sys.stderr)

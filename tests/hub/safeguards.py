@@ -4,9 +4,10 @@ import subprocess
 from pathlib import Path
 
 import psutil
-from browsing import check, log_in, soon, try_login
 from playwright.sync_api import Browser, Page, expect
-from trial import Hub
+
+from tests.hub.browsing import check, log_in, soon, try_login
+from tests.hub.trial import Hub
 
 SMALL_LIMITS = {"memory_mib": 400, "disk_mib": 60}
 

@@ -10,11 +10,11 @@ from collections.abc import Callable
 from pathlib import Path
 
 import openpyxl
-import safeguards
-import trial
-from browsing import check, formgrader, log_in, open_tool, photograph
 from playwright.sync_api import Browser, Page, expect, sync_playwright
-from trial import Hub
+
+from tests.hub import safeguards, trial
+from tests.hub.browsing import check, formgrader, in_terminal, log_in, open_tool
+from tests.hub.trial import Hub
 
 ASSIGNMENT = "1-dummy-variables"
 TRIALS = trial.CLONE / "lectures" / "assignments" / ASSIGNMENT / "trials.toml"
@@ -96,7 +96,6 @@ def solve(page: Page, hub: Hub, person: str, answers: dict[str, str]) -> None:
     page.get_by_text("Run All Cells", exact=True).click()
     ran = save_until(page, lambda: has_run(path))
     check(f"{person} ran every cell, past any failed test, and saved", ran)
-    photograph(page, hub, f"{person}-assignment")
     submit(page, 1)
 
 
@@ -176,6 +175,7 @@ def grade(page: Page, hub: Hub) -> None:
         expect(shown).to_contain_text(line)
     check("submitted code ran as the grader: no homes, exchange or network, limited memory", True)
     expect(shown).to_contain_text("Bedömningsmall")
+    check("the study's table has all its columns", "3. Some College" in shown.inner_text())
     expect(frame.locator("math").first).to_be_visible()
     check("Formgrader typesets formulas without the network", "$" not in shown.inner_text())
     with page.expect_response(
@@ -183,13 +183,11 @@ def grade(page: Page, hub: Hub) -> None:
     ):
         frame.locator("input#interpretation").fill("3")
         frame.locator("input#interpretation").blur()
-    photograph(page, hub, "teacher-marking")
     page.reload()
     open_tool(page, "Formgrader")
     for language in LANGUAGES.values():
         press(page, f"{ASSIGNMENT}-{language}", "generate-feedback")
         press(page, f"{ASSIGNMENT}-{language}", "release-feedback")
-    photograph(page, hub, "teacher-formgrader")
 
 
 def read_feedback(page: Page, hub: Hub, person: str, score: str) -> None:
@@ -201,7 +199,6 @@ def read_feedback(page: Page, hub: Hub, person: str, score: str) -> None:
     check(f"{person}'s feedback says {score}", score in feedback.locator("h1").first.inner_text())
     [path] = hub.home(person).glob("*/feedback/*/*.html")
     check(f"{person}'s feedback has no secrets", not has_secrets(path))
-    photograph(page, hub, f"{person}-feedback")
 
 
 def resubmit(student: Page, teacher: Page, hub: Hub) -> None:
@@ -213,7 +210,8 @@ def resubmit(student: Page, teacher: Page, hub: Hub) -> None:
     check("minjun mends a task", save_until(student, lambda: b"return 4" not in path.read_bytes()))
     submit(student, 2)
     press(teacher, name, "collect")
-    hub.run_as("teacher", "nbgrader", "autograde", "1-*", cwd="course").check_returncode()
+    follow_guide(teacher, hub, "cd ~/course && nbgrader autograde '1-*'")
+    open_tool(teacher, "Formgrader")
     press(teacher, name, "generate-feedback")
     press(teacher, name, "release-feedback")
     student.locator("#submitted_assignments_list").get_by_text("Fetch Feedback").first.click()
@@ -222,8 +220,35 @@ def resubmit(student: Page, teacher: Page, hub: Hub) -> None:
     check("the new feedback has the new points", "20점 만점에 13점" in latest)
 
 
-def check_grades(hub: Hub, minjuns_points: int) -> None:
-    hub.run_as("teacher", "statkit", "course", "grades", "course").check_returncode()
+def follow_guide(page: Page, hub: Hub, command: str) -> None:
+    guide = (trial.CLONE / "docs/hub.md").read_text(encoding="utf-8")
+    status, said = in_terminal(page, hub, "teacher", command)
+    check(f"it is in the guide, and works{said * bool(status)}", command in guide and not status)
+
+
+def slips(page: Page, hub: Hub) -> None:
+    """Another course_id, and a new cell in a graded assignment."""
+    course, name = hub.home("teacher") / "course", f"{ASSIGNMENT}-sv"
+    settings = (path := course / "nbgrader_config.py").read_text(encoding="utf-8")
+    path.write_text(f"{settings}c.CourseDirectory.course_id = 'other'\n", encoding="utf-8")
+    release = f"cd ~/course && nbgrader release_assignment --force {name}"
+    status, said = in_terminal(page, hub, "teacher", release)
+    check("a release that no student would see is refused", status and "course_id" in said)
+    path.write_text(settings, encoding="utf-8")
+
+    nb = json.loads((path := course / "source" / name / f"{ASSIGNMENT}.ipynb").read_bytes())
+    role = nb["cells"][0]["metadata"]["nbgrader"] | {"grade_id": "new"}
+    nb["cells"].append(nb["cells"][0] | {"id": "new", "metadata": {"nbgrader": role}})
+    path.write_text(json.dumps(nb), encoding="utf-8")
+    open_tool(page, "Formgrader")
+    formgrader(page).locator("tr", has_text=name).locator("td.assign a").click()
+    expect(dialog := formgrader(page).locator(".modal.in")).to_contain_text("cannot be added")
+    check("Formgrader says why a cell cannot be added", "Traceback" not in dialog.inner_text())
+
+
+def check_grades(page: Page, hub: Hub, minjuns_points: int) -> None:
+    follow_guide(page, hub, "statkit course grades ~/course")
+    open_tool(page, "Formgrader")
     path = hub.home("teacher") / "course/grades.xlsx"
     sheet = openpyxl.load_workbook(path).worksheets[0]
     path.unlink()
@@ -261,9 +286,11 @@ def teach(browser: Browser, hub: Hub) -> None:
     check("asa cannot list the feedback", hub.run_as("asa", "ls", feedback).returncode)
     read_feedback(students["asa"], hub, "asa", "19 av 20 poäng")
     read_feedback(students["minjun"], hub, "minjun", "20점 만점에 10점")
-    check_grades(hub, 10)
+    check_grades(teacher, hub, 10)
     resubmit(students["minjun"], teacher, hub)
-    check_grades(hub, 13)
+    check_grades(teacher, hub, 13)
+    follow_guide(teacher, hub, "statkit course rehearse ~/course 1-dummy-variables-sv")
+    slips(teacher, hub)
 
 
 def open_lesson(page: Page, hub: Hub) -> None:
@@ -289,10 +316,8 @@ def come_back(browser: Browser, hub: Hub) -> None:
     page, folder = log_in(browser, hub, "asa"), hub.home("asa") / "statkit-course"
     expect(page.locator(".jp-NotebookPanel progress")).to_have_count(13)
     check("asa comes back to the course page, in her language", "/sv/course.ipynb" in page.url)
-    photograph(page, hub, "asa-course-page")
     open_lesson(page, hub)
     expect(page.get_by_text(CORRECTION).last).to_be_visible()
-    photograph(page, hub, "asa-corrected-lesson")
     cells = {cell["id"]: cell for cell in json.loads((folder / LESSON).read_bytes())["cells"]}
     check("her lesson is corrected, and has her answer", "mitt_svar" in str(cells[ANSWER]))
     check("it was backed up first", len(list(folder.glob("backups/sv/01-*"))) == 1)
@@ -304,22 +329,14 @@ def run(part: Callable[[Browser, Hub], None], hub: Hub, chromium: str, **setting
         sync_playwright() as play,
         play.chromium.launch(executable_path=chromium, args=[OFFLINE]) as browser,
     ):
-        try:
-            part(browser, hub)
-        except Exception:
-            for number, context in enumerate(browser.contexts):
-                photograph(context.pages[0], hub, f"failure-{number}")
-            raise
+        part(browser, hub)
 
 
 def main() -> None:
-    parser = trial.arguments(__doc__)
-    parser.add_argument("--pictures", type=Path, metavar="DIR", help="save screenshots there")
-    args = parser.parse_args()
+    args = trial.arguments(__doc__).parse_args()
     if not (chromium := shutil.which("chromium") or shutil.which("google-chrome")):
         sys.exit("First run: apt-get install chromium")
     with trial.installed(["dropout"], args.keep) as hub:
-        hub.pictures = args.pictures
         safeguards.enrol(hub)
         run(teach, hub, chromium)
         run(safeguards.passwords, hub, chromium)

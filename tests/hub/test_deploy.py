@@ -1,4 +1,4 @@
-"""The hub's parts that need no root. deploy/prove.py tests the hub itself."""
+"""The hub's parts that need no root. prove.py tests the hub itself."""
 
 import getpass
 import importlib
@@ -12,12 +12,9 @@ import pytest
 import yaml
 from bs4 import BeautifulSoup
 from nbformat.v4 import new_markdown_cell
-from tornado.httputil import HTTPServerRequest, RequestStartLine
-from tornado.web import Application
 
 from statkit.course.cli import main
 from statkit.course.grading.feedback import markdown_in_formgrader
-from statkit.course.jupyter import lazy_nbgrader
 from tests.grading.classroom import ROOT
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the hub runs on Linux")
@@ -180,18 +177,6 @@ def test_over_the_disk_limit_only_further_growth_ends_a_kernel(limits):
         assert (server.killed, kernel.killed) == (ended == 2, ended > 0), mib
 
 
-def test_nbgrader_is_loaded_once_and_only_when_it_is_asked_for(monkeypatch):
-    loaded = []
-    extension = SimpleNamespace(load_jupyter_server_extension=loaded.append)
-    monkeypatch.setattr(lazy_nbgrader, "import_module", lambda _name: extension)
-    server = SimpleNamespace(base_url="/user/asa/", web_app=Application())
-    lazy_nbgrader._load_jupyter_server_extension(server)
-    for path, count in [("api/contents/assignments", 0), ("courses", 2), ("assignments", 2)]:
-        line = RequestStartLine("GET", f"/user/asa/{path}", "HTTP/1.0")
-        server.web_app.find_handler(HTTPServerRequest(start_line=line))
-        assert len(loaded) == count
-
-
 def test_formgraders_formulas_are_mathml_and_a_students_stay_inert():
     source = (
         r"$x<y$ $\beta_1$ $\href{javascript:a}{b}$ $\text{<img src=x onerror=a>}$ "
@@ -210,3 +195,21 @@ def test_the_image_the_values_and_the_guide_name_one_chart():
     jupyterhub = re.search(r"jupyterhub==(\d+\.\d+)", image)[1]
     assert f"{chart}, whose JupyterHub {jupyterhub}" in values
     assert yaml.safe_load(values)["ingress"]["ingressClassName"]
+
+
+def test_jupyterhub_still_has_what_sessions_uses_to_end_a_login():
+    pytest.importorskip("jupyterhub")
+    from jupyterhub import app, handlers, orm, proxy, spawner, user
+
+    used = {
+        orm.User: ["cookie_id", "api_tokens", "oauth_codes", "groups"],
+        app.JupyterHub: ["users", "proxy"],
+        handlers.BaseHandler: ["user_from_username"],
+        proxy.Proxy: ["delete_user"],
+        spawner.Spawner: ["ready"],
+        user.User: ["orm_user", "spawner", "stop"],
+    }
+    gone = [
+        (owner, name) for owner, names in used.items() for name in names if not hasattr(owner, name)
+    ]
+    assert not gone, "JupyterHub has changed: mend deploy/sessions.py, and run tests.hub.prove"

@@ -5,6 +5,7 @@ import contextlib
 import json
 import os
 import pwd
+import re
 import secrets
 import shutil
 import signal
@@ -19,7 +20,7 @@ from pathlib import Path
 
 import psutil
 
-CLONE = Path(__file__).resolve().parents[1]
+CLONE = Path(__file__).resolve().parents[2]
 
 
 @dataclass
@@ -29,7 +30,6 @@ class Hub:
     port: int
     clone: Path  # a private copy
     passwords: dict[str, str] = field(default_factory=dict)
-    pictures: Path | None = None  # where screenshots go
 
     def account(self, person: str) -> str:
         return f"{self.prefix}-{person}"
@@ -61,7 +61,7 @@ class Hub:
             sys.exit(done.stderr)
 
     def start_as(self, person: str, *command: str, cwd: str = "") -> subprocess.Popen:
-        """Start a command as from that person's terminal."""
+        """Start a command as that person, outside their server."""
         home, name = self.home(person), self.account(person)
         environment = {
             "HOME": str(home),
@@ -85,11 +85,17 @@ class Hub:
         usual = path.read_bytes()
         path.write_text(json.dumps(json.loads(usual) | changed), encoding="utf-8")
         state = self.root / "state"
-        config = f"load_subconfig('{self.root}/jupyterhub_config.py')\n{extra_config}"
-        (state / "trial.py").write_text(config, encoding="utf-8")
-        command = [self.root / "env/bin/jupyterhub", "-f", "trial.py"]
+        unit = (self.root / "statkit-hub.service").read_text(encoding="utf-8")
+        command = re.findall(r"ExecStart=(.*)", unit)[0].split()
+        if extra_config:
+            config = f"load_subconfig('{command[-1]}')\n{extra_config}"
+            (state / "trial.py").write_text(config, encoding="utf-8")
+            command[-1] = "trial.py"
+        # As systemd starts it: with no terminal, a bare environment, and its output in a log.
+        bare = {"env": {"PATH": "/usr/sbin:/usr/bin", "LANG": "C.UTF-8"}, "start_new_session": True}
         with (state / "hub.log").open("wb") as log:
-            process = subprocess.Popen(command, cwd=state, stdout=log, stderr=log)
+            streams = {"stdin": subprocess.DEVNULL, "stdout": log, "stderr": log}
+            process = subprocess.Popen(command, cwd=state, **streams, **bare)
         try:
             while b"JupyterHub is now running" not in (state / "hub.log").read_bytes():
                 if process.poll() is not None:

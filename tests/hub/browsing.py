@@ -4,7 +4,8 @@ import time
 from collections.abc import Callable
 
 from playwright.sync_api import Browser, FrameLocator, Page, expect
-from trial import Hub
+
+from tests.hub.trial import Hub
 
 WINDOW = {"width": 1400, "height": 1000}
 expect.set_options(timeout=90_000)
@@ -23,11 +24,6 @@ def soon(condition: Callable[[], object], seconds: float = 120) -> bool:
             return False
         time.sleep(0.2)
     return True
-
-
-def photograph(page: Page, hub: Hub, name: str) -> None:
-    if hub.pictures:
-        page.screenshot(path=hub.pictures / f"{name}.png")
 
 
 def try_login(browser: Browser, hub: Hub, person: str, password: str) -> Page:
@@ -59,6 +55,21 @@ def log_in(browser: Browser, hub: Hub, person: str) -> Page:
 def open_tool(page: Page, name: str) -> None:
     page.get_by_role("menuitem", name="Nbgrader").click()
     page.get_by_role("menuitem", name=name).click()
+
+
+def in_terminal(page: Page, hub: Hub, person: str, command: str) -> tuple[int, str]:
+    """Type a command into a new terminal of JupyterLab's, and return its status and output."""
+    status, output = (hub.home(person) / name for name in (".status", ".output"))
+    status.unlink(missing_ok=True)
+    page.get_by_role("menuitem", name="File", exact=True).click()
+    page.locator(".lm-Menu-itemLabel").get_by_text("New", exact=True).click()
+    page.locator(".lm-Menu-itemLabel").get_by_text("Terminal", exact=True).click()
+    terminal = page.locator(".lm-TabBar-tab.lm-mod-current", has_text=f"{hub.account(person)}@")
+    expect(terminal).to_be_visible()  # bash names the tab once it has started
+    page.keyboard.type(f"{{ {command}; }} >~/.output 2>&1; echo $? >~/.status; exit\n")
+    check(f"the terminal ran: {command}", soon(lambda: status.exists() and status.read_text()))
+    expect(terminal).to_have_count(0)
+    return int(status.read_text()), output.read_text(encoding="utf-8")
 
 
 def formgrader(page: Page) -> FrameLocator:
