@@ -21,45 +21,27 @@ MISSING = {"NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "#N/A", "#SAKNAS!",
 TRUTH = {"TRUE": True, "FALSE": False, "SANT": True, "FALSKT": False}
 
 _CODE = re.compile(r"0\d+|\d{16,}")  # as a number it would lose its zeros or its last digits
-_DOTTED = re.compile(r"\d\d?\.\d\d+")  # with a leading zero, as 08.30, perhaps no number
+_CLOCK = re.compile(r"\d\d?[.,]\d\d+")  # only a leading zero tells 08.30 from a number
+_PADDED = re.compile(r"0\d[.,]\d\d|00\d+[.,]")
 _AROUND = re.compile(r"^([₩￦\\$€£]?) ?(.*?) ?(%|t?kr|SEK|:-|€|[천만억]?원|)$")
 
-_THOUSAND = N_(
-    "Column {name!r} has {value!r} in row {row}, which may have decimals or thousands. "
-    "Give the file's decimal mark: decimal=',' or decimal='.'."
-)
+_THOUSAND = N_("It may have decimals or thousands. Give decimal=',' or decimal='.'.")
 _OTHER_MARK = N_(
-    "Column {name!r} has {value!r} in row {row}, which does not fit the decimal mark {mark!r}. "
-    "Use one mark in the whole column and give it with decimal=, or keep the column as text "
-    "with text=[{name!r}]."
+    "That does not fit the decimal mark {mark!r}. Use one mark in the whole column and give it "
+    "with decimal=, or keep the column as text with text={column}."
 )
 _ODD = N_(
-    "Column {name!r} seems to hold numbers or dates, but has {value!r} in row {row}. Correct it, "
-    "or give missing= if it marks a missing value, or text=[{name!r}] if the column is text."
+    "The rest seem to be numbers or dates. Correct it, or give missing= if it marks a missing "
+    "value, or text={column} if the column is text."
 )
-_WITH_UNIT = N_(
-    "Column {name!r} has {value!r} in row {row}. Give numbers=[{name!r}] to read the numbers "
-    "without units, or text=[{name!r}] if the column is text."
-)
-_MISSING_OR_LEVEL = N_(
-    "Column {name!r} has {value!r} in row {row}. Give missing= if it marks a missing value, or "
-    "text=[{name!r}] if it is a category."
-)
-_DAY_OR_MONTH = N_(
-    "Column {name!r} has {value!r} in row {row}. Give dates='dmy' if the day comes first, or "
-    "dates='mdy' if the month does."
-)
-_MONTH_OR_NUMBER = N_(
-    "Column {name!r} has {value!r} in row {row}. Give numbers=[{name!r}] if it is a number, or "
-    "dates='ymd' if it is a year and a month."
-)
-_TIME_OR_NUMBER = N_(
-    "Column {name!r} has {value!r} in row {row}. Give numbers=[{name!r}] if it is a number, or "
-    "text=[{name!r}] if it is a time of day or a code."
-)
+_WITH_UNIT = N_("Give numbers={column} to read the numbers without units, or else text={column}.")
+_MISSING_OR_LEVEL = N_("Give missing= if it marks a missing value, or text={column} if a category.")
+_DAY_OR_MONTH = N_("Give dates='dmy' if the day comes first, or dates='mdy' if the month does.")
+_MONTH_OR_NUMBER = N_("Give numbers={column} if it is a number, or dates='ymd' if it is a month.")
+_TIME_OR_NUMBER = N_("Give numbers={column} if it is a number, or text={column} if a time or code.")
 _NO_VALUE = N_(
-    "Column {name!r} has a formula with no saved value in row {row}. Open the file in a "
-    "spreadsheet program and save it, or read such cells as missing."
+    "That is a formula with no saved value. Open the file in a spreadsheet program and save it, "
+    "or read such cells as missing."
 )
 
 
@@ -98,9 +80,9 @@ def plain_numbers(
     columns = [Column(name, each, options) for name, each in zip(names, cells, strict=False)]
     marks = {options["decimal"]} if "decimal" in options else _likely_marks(columns, sep)
     mark = marks.pop() if len(marks) == 1 else None
-    form = re.compile(r"-?\d{1,15}" + (rf"([{mark}]\d+)?([eE][-+]?\d+)?" if mark else ""))
+    form = re.compile(r"-?(?!0\d)\d{1,15}" + (rf"([{mark}]\d+)?([eE][-+]?\d+)?" if mark else ""))
     plain = {
-        p: column.all(lambda value: value.lstrip("-").isdigit()) or column.all(_DOTTED.fullmatch)
+        p: column.all(lambda value: value.lstrip("-").isdigit()) or column.all(_CLOCK.fullmatch)
         for p, column in enumerate(columns)
         if column.numeric and column.all(form.fullmatch) and column.undivided is None
     }
@@ -158,7 +140,7 @@ class Column:
             raise self._doubt(_NO_VALUE, unsaved, missing={self.name: [UNSAVED]})
         if self.undivided is not None:
             return self._spread(self.undivided)
-        if self.all(_DOTTED.fullmatch) and len(padded := self._such(re.compile(r"0\d").match)):
+        if self.marks and len(padded := self._such(_PADDED.match)):
             raise self._doubt(_TIME_OR_NUMBER, padded, text=[self.name])
         if self.all(str.isdigit) and any(map(_CODE.fullmatch, self.written)):
             return self._spread(self.present.astype(str))
@@ -270,7 +252,9 @@ class Column:
     ) -> Doubt:
         """Name the first of the wrong values, and the arguments that get past it."""
         row = self.cells.isin(self.values[wrong.index]).idxmax()
-        said = _(message, name=self.name, value=str(self.cells[row]), row=row, mark=mark)
+        where = {"name": self.name, "value": str(self.cells[row]), "row": row}
+        said = _("Column {name!r} has {value!r} in row {row}.", **where)
+        said += " " + _(message, column=[self.name], mark=mark)
         return Doubt(Problem(said, arguments, self.name, list(choices)))
 
 

@@ -141,7 +141,7 @@ class Delimited:
 
     def _has_codes(self) -> bool:
         """Say whether any cell is digits with a leading zero, which pandas would drop."""
-        code = re.compile(rb'0\d+(\.\d+)?[" ]*([\r\n%b]|$)' % self.sep.encode())
+        code = re.compile(rb'0\d+([.,]\d+)?[" ]*([\r\n%b]|$)' % self.sep.encode())
         for start, block in _blocks(self.content, overlap=2):
             begins = (block[:-2] < ord("-")) | (block[:-2] == ord(self.sep))
             zeros = np.flatnonzero(begins & (block[1:-1] == ord("0")) & (block[2:] - ord("0") < 10))

@@ -134,10 +134,11 @@ class Top:
         own = [p for p, cell in enumerate(row) if cell not in ("", first[p])]
         under = [p for p, cell in enumerate(row) if first[p] and p not in own]
         beside = any(all(r[p] not in ("", first[p]) for r in later[:5]) for p in under)
-        years, below = (all(_YEAR.fullmatch(r[p]) for p in own) for r in (row, later[0]))
-        if len(rows) == 1 and len(own) > 1 and (spans or beside) and years and not below:
+        years = [p for p in own if _YEAR.fullmatch(row[p]) and not _YEAR.fullmatch(later[0][p])]
+        all_years = len(years) == len(own) > 1
+        if len(rows) == 1 and spans and all_years:
             return True
-        if len(rows) == 1 and spans and beside and not names:
+        if len(rows) == 1 and beside and (spans or all_years) and not names:
             raise _two_rows(rows, n)
         questions = [cell for cell in row if re.search(r"\w\?$", cell)]
         if 2 * len(questions) > self.filled[n] and not any("?" in "".join(r) for r in later[:3]):

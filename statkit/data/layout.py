@@ -65,7 +65,7 @@ def _check_labels(cells: pd.DataFrame, names: list[str]) -> list[Problem]:
         anew = top.iloc[:, i + 1 : i + 4].apply(lambda c, at=starts: (c == c.iloc[0]).equals(at))
         worded = not any(is_number(str(label)) for label in labels)
         if not (
-            (len(labels) > 1 and anew.any()) or (worded and len(top) > 3 and starts.mean() <= 0.5)
+            (len(labels) > 1 and anew.any()) or (worded and len(top) > 2 and starts.mean() <= 0.5)
         ):
             break
         once.append((name, starts.idxmin()))

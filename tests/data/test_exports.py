@@ -67,6 +67,7 @@ def test_the_header_is_kept_above_a_fuller_row():
         ("x,q\n2020.1,2020.1/4\n", {"x": [2020.1], "q": ["2020.1/4"]}),
         ("Rapport;2024\nx;y;z\n1;2;3\n", {"x": [1], "y": [2], "z": [3]}),
         ("x,y\n1,2\nx,y\n3,4\n", {"x": [1, 3], "y": [2, 4]}),
+        ("g,a,b\n,1990,2012\nBo,1985,\n", {"g": [NAN, "Bo"], "a": [1990, 1985], "b": [2012, NAN]}),
         ("x,,y\n1,,2\n3,,\n", {"x": [1, 3], "y": [2, NAN]}),
         ("pris,y\n2020.05,1\n2020.50,2\n", {"pris": [2020.05, 2020.5], "y": [1, 2]}),
         ("läsår,y\n2010/11,1\n2011/12,2\n", {"läsår": ["2010/11", "2011/12"], "y": [1, 2]}),
@@ -248,7 +249,7 @@ def test_short_files_in_utf_16_and_windows_1252():
 
 def test_a_formula_without_a_saved_value_is_named():
     content = workbook(a=[["x", "y"], [1, "=2*A2"], [2, "=2*A3"]])
-    with pytest.raises(StatkitError, match="'y' has a formula with no saved value in row 2"):
+    with pytest.raises(StatkitError, match=r"'y' has .* in row 2.*formula with no saved value"):
         read_table(content)
     assert pasted(content)["y"].isna().all()
     check(replaced(content, b"</f>(<v ?/>|<v></v>)", b"</f><v>7</v>"), {"x": [1, 2], "y": [7, 7]})
@@ -384,10 +385,10 @@ def test_terms_are_no_months_unless_one_says_so(terms):
     assert read_table(column(terms), dates="ymd")["x"][0] == pd.Timestamp(2022, 1, 1)
 
 
-@pytest.mark.parametrize("before", [1, 300])
-def test_a_clock_time_is_no_number_unless_one_says_so(before):
-    content = column("10.15|" * before + "08.30")
-    assert pasted(content)["x"].iloc[-1] == "08.30"
+@pytest.mark.parametrize(("before", "last"), [(1, "08.30"), (300, "08.30"), (1, "008.3")])
+def test_a_clock_time_or_a_code_is_no_number_unless_one_says_so(before, last):
+    content = column("10.15|" * before + last)
+    assert pasted(content)["x"].iloc[-1] == last
     assert read_table(content, numbers="x")["x"].iloc[-1] == 8.3
 
 

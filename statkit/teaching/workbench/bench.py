@@ -6,13 +6,14 @@ import sys
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 import pandas as pd
 
 from statkit.base.arguments import check_known, refuse_unused
 from statkit.base.errors import StatkitError, check_choice, listed
-from statkit.base.language import _
+from statkit.base.language import N_, _
 from statkit.data.arguments import checked_options
 from statkit.data.datasets import load_dataset
 from statkit.data.spreadsheets import read_table
@@ -85,11 +86,7 @@ class Workbench:
         return study
 
     def results(self) -> Results:
-        labels = _("The numbers beside points are rows in the file.") if self.state.file else ""
-
-        def work_out() -> Results:
-            return Results(self.study(), self.reading().code, labels)
-
+        work_out = partial(Results, self.study(), self.reading().code, bool(self.state.file))
         return self._once("results", work_out, self.state.choices)
 
     def open(self, file: str) -> None:
@@ -103,7 +100,10 @@ class Workbench:
             state.words[about[0]] = value
             return
         if setting == "read":
-            self._set_reading(value, *about)
+            if about == ["sheet"]:  # what settled another sheet does not fit this one
+                called = state.called["options"]
+                state.options = {n: v for n, v in state.options.items() if n in called}
+            state.options = self.reading().changed(state.options, value, *about)
         elif setting in ("accept", "reset"):
             state.options = self.reading().options if setting == "accept" else {}
         elif setting in ("predictors", "categories"):
@@ -121,12 +121,6 @@ class Workbench:
             state.choices.outcome, state.choices.left_side = "", "{y}"
         state.compared = setting in ("compare", "model")
         state.choices.model = value if setting == "model" else ""
-
-    def _set_reading(self, value: Any, argument: str, column: str | None = None) -> None:
-        state = self.state
-        if argument == "sheet":  # what settled another sheet does not fit this one
-            state.options = {n: v for n, v in state.options.items() if n in state.called["options"]}
-        state.options = self.reading().changed(state.options, argument, value, column)
 
     def _read(self) -> Reading:
         if self.state.file is not None:
@@ -171,10 +165,8 @@ def _checked_frame(frame: pd.DataFrame, options: Mapping[str, Any]) -> pd.DataFr
         raise refuse_unused(name, _("It is for reading a file, and a DataFrame is already read."))
     table = frame.rename(columns=str).copy()
     if table.columns.nlevels > 1 or table.columns.has_duplicates:
-        names = listed(table.columns)
-        raise StatkitError(
-            _("Each column needs one name of its own, not {names}. Rename them.", names=names)
-        )
+        message = N_("Each column needs one name of its own, not {names}. Rename them.")
+        raise StatkitError(_(message, names=listed(table.columns)))
     for name, column in table.items():
         if column.dtype == object and not column.map(pd.api.types.is_hashable).all():
             message = _("'{name}' must hold one number or one text in each row.", name=name)

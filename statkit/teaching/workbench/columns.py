@@ -8,7 +8,6 @@ from statkit.formulas.factors import level_name
 
 Recoding = dict[str, dict[str, str | None]]  # by column, what a value becomes; None is missing
 
-MOST_CODES = 31  # a column with more distinct values is not offered as categories
 _NO_ANSWER = re.compile(r"(?i)[-–—−?.\s]*|n/?a|no answer|(ej|inget) svar|무응답")
 _ID = re.compile(
     r"(?i:(.*[\W_])?(id|nr|no|index)\.?|.*nummer|(löp|person)nr|.*번호|학번|[연순]번)|.*[a-z]I[Dd]"

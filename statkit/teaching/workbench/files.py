@@ -1,35 +1,12 @@
-"""Files that come from the browser in pieces, and saving them without replacing any."""
+"""Saving an upload or a report, without replacing any file."""
 
 import itertools
 import re
 import unicodedata
-from dataclasses import dataclass, field
 from pathlib import Path
 
 from statkit.base.errors import StatkitError
 from statkit.base.language import _
-
-
-@dataclass
-class Transfer:
-    """Bytes on their way. Jupyter drops a message of over 10 MB, so they come in pieces."""
-
-    size: int = 0
-    received: bytearray = field(default_factory=bytearray)
-
-    def add(self, offset: int, piece: bytes) -> None:
-        if offset != len(self.received) or offset + len(piece) > self.size:
-            raise interrupted()
-        self.received += piece
-
-    def whole(self) -> bytes:
-        if len(self.received) != self.size:
-            raise interrupted()
-        return bytes(self.received)
-
-
-def interrupted() -> StatkitError:
-    return StatkitError(_("The transfer was interrupted. Wait until no cell runs, and try again."))
 
 
 def keep(name: str, content: bytes) -> str:

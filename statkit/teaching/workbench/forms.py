@@ -1,7 +1,7 @@
 """The workbench's controls."""
 
+from collections.abc import Iterable
 from html import escape
-from itertools import islice
 from typing import Any
 
 import pandas as pd
@@ -12,10 +12,11 @@ from statkit.base.language import N_, _
 from statkit.data.arguments import is_text, marks_of
 from statkit.data.sources import SUFFIXES
 from statkit.teaching.workbench import markup
-from statkit.teaching.workbench.columns import MOST_CODES, counts, is_date, is_number
+from statkit.teaching.workbench.columns import counts, is_date, is_number
 from statkit.teaching.workbench.reading import Reading
-from statkit.teaching.workbench.study import Study
+from statkit.teaching.workbench.study import MOST_CODES, Study
 
+ENCODINGS = {"utf-8": "UTF-8", "cp1252": "Windows-1252", "cp949": "CP949", "mac_roman": "Mac"}
 WORDS = {
     "title": N_("Title"),
     "author": N_("Your name"),
@@ -46,11 +47,13 @@ def overview(reading: Reading, study: Study, with_controls: bool) -> str:
 
 def _described(column: pd.Series) -> list[Any]:
     kind = _("dates") if is_date(column) else _("numbers") if is_number(column) else _("categories")
-    values = [f"{value} ({n})" for value, n in islice(counts(column).items(), 9)]
-    shown = ", ".join(values[:8] + ["…"] * len(values[8:]))
-    if column.count() and not values:
-        ends = column.min(), column.max()
-        shown = " … ".join(str(end)[:10] if is_date(column) else show_number(end) for end in ends)
+    values = column.dropna().dt.date if is_date(column) else column.dropna()
+    if (is_date(column) or is_number(column)) and values.nunique() > 8:
+        shown = f"{show_number(values.min())} … {show_number(values.max())}"
+    else:
+        found = values.value_counts()
+        shown = ", ".join(f"{show_number(value)} ({n})" for value, n in found.iloc[:8].items())
+        shown += ", …" * (len(found) > 8)
     return [kind, column.isna().sum(), column.nunique(), shown]
 
 
@@ -59,14 +62,11 @@ def merging(table: pd.DataFrame, study: Study) -> str:
     every = {name: v for name in table if 1 < len(v := counts(table[name])) <= 2 * MOST_CODES}
     misspelt = [name for name, v in every.items() if len({*map(str.casefold, v)}) < len(v)]
     name = next((n for n in (study.choices.merging, *misspelt) if n in every), "")
-    menus = [_menu("merging", _("Merge or leave out values of"), _own_labels(["", *every]), name)]
+    menus = [_menu("merging", _("Merge or leave out values of"), ["", *every], name)]
     for value, n in every.get(name, {}).items():
-        ways = {other: f"→ {other}" for other in every[name]} | {
-            value: _("keep"),
-            None: _("missing"),
-        }
-        into = study.merged.get(name, {}).get(value, value)
-        menus.append(_menu("merged", f"{value} ({n})", ways, into, name, value))
+        ways = {other: _("keep") if other == value else f"→ {other}" for other in every[name]}
+        into, label = study.merged.get(name, {}).get(value, value), f"{value} ({n})"
+        menus.append(_menu("merged", label, ways | {None: _("missing")}, into, name, value))
     return markup.row(*menus) * bool(every)
 
 
@@ -105,17 +105,10 @@ def file_settings(reading: Reading, sheets: list[str]) -> str:
     if sheets or "sheet" in options:
         controls.insert(0, menu("sheet", _("Sheet"), {name: name for name in sheets}))
     elif reading.title.lower().endswith((".csv", ".tsv", ".txt")):
-        encodings = {
-            "utf-8": "UTF-8",
-            "cp1252": "Windows-1252",
-            "cp949": "CP949",
-            "mac_roman": "Mac",
-        }
-        controls.append(menu("encoding", _("Encoding"), automatic | encodings))
-    controls += [
-        markup.tick(("read", "fill", name), _("Fill {name} downwards", name=name), True)
-        for name in options.get("fill", ())
-    ]
+        controls.append(menu("encoding", _("Encoding"), automatic | ENCODINGS))
+    for name in options.get("fill", ()):
+        label = _("Fill {name} downwards", name=name)
+        controls.append(markup.tick(("read", "fill", name), label, True))
     controls += [markup.button("reset", _("Clear these settings"))] * bool(options)
     doubts = markup.lines([*(each.message for each in reading.problems), *reading.warnings], "note")
     if any(each.arguments for each in reading.problems):
@@ -126,26 +119,23 @@ def file_settings(reading: Reading, sheets: list[str]) -> str:
 
 def question(study: Study) -> str:
     """The response, the predictors, and whatever else these call for."""
-    choices, responses = study.choices, _own_labels([""] * (not study.response) + study.responses)
+    choices, responses = study.choices, [""] * (not study.response) + study.responses
     first = [_menu("response", _("Response"), responses, study.response)]
     if study.classes:
-        outcomes = _own_labels(study.classes)
-        first.append(_menu("outcome", _("Outcome to model"), outcomes, study.outcome))
+        first.append(_menu("outcome", _("Outcome to model"), study.classes, study.outcome))
     elif len(study.left_sides) > 1:
         first.append(_menu("left_side", _("Model it as"), study.left_sides, study.left_side))
-    others = [name for name in study.table if name != study.response]
+    others, coded = [name for name in study.table if name != study.response], choices.categories
     parts = [
         markup.row(*first, escape(_("A response needs numbers, or exactly two answers."))),
         markup.ticks("predictors", _("Predictors"), others, study.predictors),
-        markup.ticks(
-            "categories", _("Numbers to use as categories"), study.codes, choices.categories
-        ),
+        markup.ticks("categories", _("Numbers to use as categories"), study.codes, coded),
     ]
     for name, (rare, remedies) in study.rare.items():
         label = _("{name} has few rows of {levels}", name=name, levels=listed(rare))
         options = {"": _("keep them as they are")} | remedies
         parts.append(markup.row(_menu("rare", label, options, choices.rare.get(name, ""), name)))
-    degrees = _own_labels(list(range(2, 13)))
+    degrees = range(2, 13)
     last = markup.row(
         _menu("df", _("Degrees of freedom for each curve"), degrees, choices.df),
         markup.tick(("in_order",), _("The rows are in time order: do not shuffle"), study.in_order),
@@ -163,9 +153,8 @@ def writing(words: dict[str, str]) -> str:
     fields = []
     for name, label in WORDS.items():
         control = markup.box if name in ("title", "author") else markup.area
-        fields.append(
-            markup.labelled(_(label), control(("words", name), _(label), words.get(name, "")))
-        )
+        field = control(("words", name), _(label), words.get(name, ""))
+        fields.append(markup.labelled(_(label), field))
     return (
         markup.heading(_("Your report"))
         + f'<div class="statkit-writing">{"".join(fields)}</div>'
@@ -173,9 +162,6 @@ def writing(words: dict[str, str]) -> str:
     )
 
 
-def _menu(name: str, label: str, options: dict[Any, str], chosen: Any, *about: str) -> str:
-    return markup.labelled(label, markup.menu((name, *about), label, options, chosen))
-
-
-def _own_labels(values: list[Any]) -> dict[Any, str]:
-    return {value: str(value) for value in values}
+def _menu(name: str, label: str, options: Iterable[Any], chosen: Any, *about: str) -> str:
+    labels = options if isinstance(options, dict) else {value: str(value) for value in options}
+    return markup.labelled(label, markup.menu((name, *about), label, labels, chosen))

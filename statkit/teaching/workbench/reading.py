@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from statkit.base.errors import StatkitError, held_warnings
-from statkit.data.arguments import Options, checked_options, marks_of
+from statkit.data.arguments import Options, checked_options, is_text, marks_of
 from statkit.data.problems import Problem, TableError
 from statkit.data.spreadsheets import read_numbered
 
@@ -34,12 +34,14 @@ class Reading:
         first, *others = (marks_of(options, name) for name in list(self.table) or [""])
         return [mark for mark in first if all(mark in each for each in others)]
 
-    def changed(self, options: Options, argument: str, value: Any, column: str | None) -> Options:
+    def changed(self, options: Options, value: Any, argument: str, column: str = "") -> Options:
         """Return the arguments of `read_table` after a control has been set."""
         if argument == "missing":
             change = {argument: self._with_marks(options, _split(value), column)}
         elif argument == "kind":
-            change = {kind: self._others(options, kind, column) for kind in ("text", "numbers")}
+            text = [name for name in self.table if is_text(options, name)]
+            kinds = {"text": text, "numbers": options.get("numbers", [])}
+            change = {kind: [n for n in kinds[kind] if n != column] for kind in kinds}
             change |= {value: [*change[value], column]} if value else {}
         elif argument == "fill":
             change = {argument: [name for name in self.options["fill"] if name != column]}
@@ -50,13 +52,9 @@ class Reading:
             change = {argument: value}
         return checked_options(options | change)
 
-    def _others(self, options: Options, kind: str, column: str | None) -> list[str]:
-        given = options.get(kind, [])
-        return [name for name in (self.table if given is True else given) if name != column]
-
-    def _with_marks(self, options: Options, new: list[str], column: str | None) -> Any:
+    def _with_marks(self, options: Options, new: list[str], column: str) -> Any:
         marks = {name: marks_of(options, name) for name in self.table}
-        if column is not None:
+        if column:
             marks[column] = new
         else:
             old = self.common_marks(options)

@@ -19,8 +19,9 @@ Output = tuple[dict[str, Any], dict[str, Any]]
 
 
 class Results:
-    def __init__(self, study: Study, loading: list[str], row_labels: str) -> None:
-        self.study, self._row_labels = study, row_labels
+    def __init__(self, study: Study, loading: list[str], from_file: bool) -> None:
+        self.study = study
+        self._row_labels = _("The numbers beside points are rows in the file.") * from_file
         with held_warnings() as held:
             self.fit = fit = study.fit()
             self._tables = [markup.lines(study.doubts(fit), "note"), report(fit)._repr_html_()]

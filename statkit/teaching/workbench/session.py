@@ -2,20 +2,26 @@
 
 import json
 from contextlib import suppress
+from dataclasses import asdict
 from html import escape
 from typing import Any
 
 from statkit.base.display import NO_MATHS
 from statkit.base.errors import StatkitError, listed
-from statkit.base.language import _
+from statkit.base.language import N_, _
 from statkit.data.sources import check_size
 from statkit.teaching.still import wake_up
 from statkit.teaching.workbench import forms, markup
 from statkit.teaching.workbench.bench import Workbench
-from statkit.teaching.workbench.files import Transfer, interrupted, keep
+from statkit.teaching.workbench.files import keep
 from statkit.teaching.workbench.results import Results
 
 Json = dict[str, Any]
+_INTERRUPTED = N_("The transfer was interrupted. Wait until no cell runs, and try again.")
+_LEFT_OUT = N_(
+    "Left out, with anything that you wrote in them: the lesson's cells and those that begin "
+    "{starts}. To hand such text in, copy it to a new cell below the workbench."
+)
 
 
 class BenchSession:
@@ -30,11 +36,11 @@ class BenchSession:
 
     def __init__(self, bench: Workbench) -> None:
         self.shown = bench
-        self._transfer = Transfer()
+        self.close()
 
     @property
     def spec(self) -> Json:
-        return {"name": self.name, "working": _("Working…"), "stalled": str(interrupted())}
+        return {"name": self.name, "working": _("Working…"), "stalled": _(_INTERRUPTED)}
 
     def answer(self, message: Json, attached: bytes = b"") -> tuple[Json, bytes]:
         """Return the bench as HTML, in parts, and the bytes of a file to hand in."""
@@ -42,7 +48,8 @@ class BenchSession:
         file = b""
         try:
             if "offset" in message:
-                self._transfer.add(message["offset"], attached)
+                if message["offset"] == len(self._bytes) < self._size:  # or `_received` refuses
+                    self._bytes += attached
                 return {}, b""
             if "hand_in" in message:
                 frame, file = self._hand_in(message["hand_in"])
@@ -51,7 +58,7 @@ class BenchSession:
         except Exception as error:
             frame["error"] = _said(error)
         if self.shown.is_touched:
-            frame["saved"] = self.shown.state.saved()
+            frame["saved"] = asdict(self.shown.state)
         return frame | {"parts": self._parts(), "changed": True}, file
 
     def restore(self, saved: Json) -> None:
@@ -82,7 +89,7 @@ class BenchSession:
         return picture | self.still(""), metadata
 
     def close(self) -> None:
-        self._transfer = Transfer()
+        self._size, self._bytes = 0, bytearray()
 
     def _carry_out(self, message: Json) -> None:
         bench = self.shown
@@ -92,7 +99,7 @@ class BenchSession:
             bench.is_touched = bench.is_worked_on = True
         if "begin" in message:
             check_size(size=message["begin"])
-            self._transfer = Transfer(message["begin"])
+            self._size, self._bytes = message["begin"], bytearray()
             bench.state.uploading = message.get("name", bench.state.uploading)
         if "upload" in message:
             bench.open(keep(message["upload"], self._received()))
@@ -100,8 +107,10 @@ class BenchSession:
             bench.set(name, value)
 
     def _received(self) -> bytes:
-        transfer, self._transfer = self._transfer, Transfer()
-        return transfer.whole()
+        content, self._bytes = bytes(self._bytes), bytearray()
+        if len(content) != self._size:
+            raise StatkitError(_(_INTERRUPTED))
+        return content
 
     def _hand_in(self, place: int | None) -> tuple[Json, bytes]:
         from statkit.teaching.workbench import handin  # only now is Markdown needed
@@ -124,13 +133,7 @@ class BenchSession:
             if place is None
             else _("Cells of your own in it: {n}.", n=len(before + after))
         )
-        if others:
-            message = _(
-                "Left out, with anything that you wrote in them: the lesson's cells and those that "
-                "begin {starts}. To hand such text in, copy it to a new cell below the workbench.",
-                starts=listed(others),
-            )
-            said.append(message)
+        said += [_(_LEFT_OUT, starts=listed(others))] * bool(others)
         said += [_("The sample is left out.")] * state.is_sample
         return {"download": name, "said": " ".join(said)}, file
 
@@ -155,8 +158,7 @@ class BenchSession:
 
     def _parts(self) -> dict[str, str]:
         bench, state = self.shown, self.shown.state
-        reading, (results, refusal) = bench.reading(), self._results()
-        study = bench.study()
+        reading, study, (results, refusal) = bench.reading(), bench.study(), self._results()
         return {
             "upload": forms.upload(),
             "notes": self._notes(),

@@ -1,7 +1,7 @@
 """All that the student has done on the bench, in the form that a notebook keeps."""
 
 import copy
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from statkit.data.arguments import Options
@@ -30,9 +30,6 @@ class State:
         meant = self.called["file"] in (None, file)
         self.file, self.options = file, dict(self.called["options"]) if meant else {}
         self.sheets, self.choices, self.compared, self.uploading = [], Choices(), False, ""
-
-    def saved(self) -> Json:
-        return asdict(self)
 
     def restored(self, saved: Json) -> "State":
         """Return a saved state. Where the cell's call has changed since, the call decides."""

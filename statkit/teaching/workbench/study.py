@@ -16,11 +16,12 @@ from statkit.fitting.additive import gam
 from statkit.fitting.linear import LinearFit, glm, lm
 from statkit.formulas.syntax import column_name, without_backticks
 from statkit.teaching.workbench import columns
-from statkit.teaching.workbench.columns import MOST_CODES, Recoding, classes, is_date, is_number
+from statkit.teaching.workbench.columns import Recoding, classes, is_date, is_id, is_number
 from statkit.teaching.workbench.reading import DATA, keywords
 
 FOLDS = 10
 LEAST_VALUES_TO_BEND = 10
+MOST_CODES = 31  # a column of numbers with more distinct values is not offered as categories
 FEW_ROWS = 5
 YES = {"1", "yes", "y", "true", "ja", "j", "예", "네", "있음", "있다", "유", "합격"}
 MODELS = {
@@ -29,6 +30,16 @@ MODELS = {
     N_("additive"): "s({x}, df={df})",
 }
 PANELS = ["fitted", "qq", "scale", "leverage", "order", "histogram"]
+_DEPENDENT = N_(
+    "The p-values and intervals assume independent rows, but rows that follow each "
+    "other, as in time, are often alike. Here the correlation between one residual and "
+    "the next is {r:.2f}, and a flexible curve hides some of it. If it is positive, "
+    "the p-values are too small and the intervals too narrow: a trend may be chance."
+)
+_SELECTED = N_(
+    "This model was chosen among several on the same rows that test it. That makes "
+    "p-values too small and intervals too narrow. Only new data can confirm it."
+)
 
 
 @dataclass
@@ -53,11 +64,9 @@ class Study:
         self.choices, self.merged = choices, columns.recoding(table, choices.merged)
         self.table = table = columns.recoded(table, self.merged)
         self.responses = [name for name, c in table.items() if is_number(c) or classes(c)]
-        likely = [
-            n for n in self.responses if choices.response == "" or not columns.is_id(table[n])
-        ]
-        chosen = choices.response in self.responses
-        self.response = str(choices.response) if chosen else next(iter(likely), "")
+        likely = [n for n in self.responses if choices.response == "" or not is_id(table[n])]
+        wanted = [n for n in self.responses if n == choices.response]
+        self.response = [*wanted, *likely, ""][0]
         self._y = table.get(self.response, pd.Series())
         self.predictors = [n for n in table if n in choices.predictors and n != self.response]
         self.classes = classes(self._y)
@@ -148,13 +157,11 @@ class Study:
                 other=next(answer for answer in self.classes if answer != self.outcome),
             )
         if "scale" in self._comparing:
-            notes.append(
-                _(
-                    "The CV RMSE is in the unit of {name}, whose median is predicted. R² and AIC "
-                    "are on the transformed scale.",
-                    name=self.response,
-                )
+            message = N_(
+                "The CV RMSE is in the unit of {name}, R² and AIC on the transformed scale. With "
+                "symmetric residuals, the predictions are medians."
             )
+            notes.append(_(message, name=self.response))
         for name, new in self._changes:
             for into in dict.fromkeys(new.values()):
                 about = {"name": name, "levels": listed([v for v in new if new[v] == into])}
@@ -173,27 +180,13 @@ class Study:
 
     def doubts(self, fit: LinearFit) -> list[str]:
         """Say which assumptions behind the p-values are known or likely to be false."""
-        doubts, times = [], [fit.data[days] for days in self._days.values()]
+        times = [fit.data[days] for days in self._days.values()]
         residuals = fit.residuals.iloc[times[0].argsort(kind="stable")] if times else fit.residuals
         r = residuals.autocorr() if fit.n > 3 else 0
         # A curve in time takes up the correlation, so a small r does not clear such rows.
         sorted_by = [name for name in self.predictors if columns.is_series(self.table[name])]
-        if times or sorted_by or self.in_order or r > 2 / fit.n**0.5:
-            message = _(
-                "The p-values and intervals assume independent rows, but rows that follow each "
-                "other, as in time, are often alike. Here the correlation between one residual and "
-                "the next is {r:.2f}, and a flexible curve hides some of it. If it is positive, "
-                "the p-values are too small and the intervals too narrow: a trend may be chance.",
-                r=r,
-            )
-            doubts.append(message)
-        if len(self.formulas) > 1:
-            message = _(
-                "This model was chosen among several on the same rows that test it. That makes "
-                "p-values too small and intervals too narrow. Only new data can confirm it."
-            )
-            doubts.append(message)
-        return doubts
+        is_ordered = bool(times or sorted_by or self.in_order or r > 2 / fit.n**0.5)
+        return [_(_DEPENDENT, r=r)] * is_ordered + [_(_SELECTED)] * (len(self.formulas) > 1)
 
     def code(self, loading: list[str]) -> str:
         """Return the lines that repeat every table and picture, after those that load the table."""
@@ -225,10 +218,8 @@ class Study:
 
     @cached_property
     def _rare_levels(self) -> Recoding:
-        asked = {name: self.choices.rare.get(name, "") for name in self.rare}
-        return {
-            n: dict.fromkeys(r, asked[n]) for n, (r, ways) in self.rare.items() if asked[n] in ways
-        }
+        asked = [(name, into) for name, into in self.choices.rare.items() if name in self.rare]
+        return {n: dict.fromkeys(self.rare[n][0], to) for n, to in asked if to in self.rare[n][1]}
 
     @property
     def _changes(self) -> list[tuple[str, dict[str, str | None]]]:
