@@ -34,8 +34,9 @@ from statkit.base.language import _
 from statkit.teaching.answers import Comparison, as_numbers, compare, is_blank
 from statkit.teaching.feedback import Feedback, Fold, Status
 from statkit.teaching.precision import Precision
-from statkit.teaching.slips import slip_in
+from statkit.teaching.slips import POWER, slip_in
 from statkit.teaching.typed import read_numbers
+from statkit.teaching.watching import watcher
 
 Code = Callable[..., Any]
 _SIGNATURE = re.compile(r"def \w+\(.*?:$", re.DOTALL | re.MULTILINE)
@@ -96,7 +97,12 @@ class Exercise:
 
     def check(self, answer: object) -> Feedback:
         """Tell whether an answer is right and, if not, what probably went wrong."""
-        return self._feedback(*self._judge(answer))
+        status, message = self._judge(answer)
+        if status == "wrong" and (advice := self._changed_variable(message)):
+            return Feedback("unanswered", _("This cannot be checked yet."), advice, (), self.name)
+        if status == "wrong" and watcher.has_caret():
+            message = _(POWER)
+        return self._feedback(status, message)
 
     def check_text(self, text: str) -> Feedback:
         """Check what was typed into a box: a choice, or numbers, which may be calculations."""
@@ -112,6 +118,13 @@ class Exercise:
                 "wrong", _("Type a number or a calculation, with no unit. Put `;` between numbers.")
             )
         return self.check(numbers)
+
+    def _changed_variable(self, diagnosis: str) -> str:
+        used = inspect.signature(self.solution).parameters.keys() & watcher.variables.keys()
+        given = self.given() if used else {}
+        advice = watcher.unlike({name: given[name] for name in sorted(used)})
+        is_explained = diagnosis in [_(message) for message, _code in self.mistakes]
+        return advice or ("" if is_explained else watcher.overwritten())
 
     def _feedback(self, status: Status, message: str) -> Feedback:
         verdicts = {"correct": _("Correct."), "wrong": _("Not yet."), "unanswered": _("Your turn.")}

@@ -5,6 +5,8 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
+from statkit.base.language import _
+
 Status = Literal["correct", "wrong", "unanswered"]
 # The course's colours, written out because `plots.style` would load matplotlib.
 _LOOKS = {"correct": ("✓", "#009E73"), "wrong": ("✗", "#D55E00"), "unanswered": ("✎", "#808080")}
@@ -42,12 +44,29 @@ class Feedback:
 
     def _repr_html_(self) -> str:
         sign, colour = _LOOKS[self.status]
-        return (
-            '<div class="statkit-feedback tex2jax_ignore mathjax_ignore" role="status" '
-            f'style="border-left: 4px solid {colour}; padding: 4px 12px; line-height: 1.6">'
-            f"<div><b>{sign} {_marked_up(self.verdict)}</b> {_marked_up(self.message)}</div>"
-            f"{''.join(map(_folded, self.folds))}</div>"
-        )
+        said = f"<div><b>{sign} {_marked_up(self.verdict)}</b> {_marked_up(self.message)}</div>"
+        return _boxed(colour, said + "".join(map(_folded, self.folds)))
+
+
+@dataclass(frozen=True)
+class Help:
+    """A line below an error."""
+
+    text: str
+
+    def __repr__(self) -> str:
+        return self.text
+
+    def _repr_html_(self) -> str:
+        return _boxed("#0072B2", f"<b>{_('Hint')}:</b> {_marked_up(self.text)}")
+
+
+def _boxed(colour: str, content: str) -> str:
+    return (
+        '<div class="statkit-feedback tex2jax_ignore mathjax_ignore" role="status" '
+        f'style="border-left: 4px solid {colour}; padding: 4px 12px; line-height: 1.6">'
+        f"{content}</div>"
+    )
 
 
 def _folded(fold: Fold) -> str:

@@ -14,8 +14,8 @@ from statkit.base.language import _
 from statkit.base.types import Array
 from statkit.plots.style import ORANGE
 from statkit.teaching.controls import Choice, Control, Slider, Toggle
-from statkit.teaching.explorer import Drawing
 from statkit.teaching.handles import Draggable, Grip, Values
+from statkit.teaching.scene import Drawing
 
 # How a guess is drawn in every lesson: broad and pale, so that the result shows on top of it.
 GUESSED: dict[str, Any] = {"color": ORANGE, "linewidth": 5, "alpha": 0.7, "zorder": 1.9}

@@ -1,7 +1,11 @@
 """What the cells of a lesson need to draw a picture in the reader's language.
 
 `tr` is the package's `_` under a name that `for _ in range(10)` cannot overwrite.
+Importing this also turns on the help below errors.
 """
+# ruff: noqa: F401
+
+from IPython.core.getipython import get_ipython
 
 from statkit.base.language import _ as tr
 from statkit.plots.style import (
@@ -18,19 +22,7 @@ from statkit.plots.style import (
     scatter,
     use_course_style,
 )
+from statkit.teaching.watching import watcher
 
-__all__ = [
-    "BLACK",
-    "BLUE",
-    "GREEN",
-    "GREY",
-    "ORANGE",
-    "PALETTE",
-    "PURPLE",
-    "RED",
-    "SKY",
-    "figure",
-    "scatter",
-    "tr",
-    "use_course_style",
-]
+if shell := get_ipython():
+    watcher.attend(shell)

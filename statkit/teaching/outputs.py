@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any
 
 
-def metadata_of_outputs(shell: Any) -> list[dict[str, Any]]:
+def saved_metadata(shell: Any) -> list[dict[str, Any]]:
     cells = _COLAB_CELLS
     with suppress(AttributeError, KeyError, OSError, ValueError):  # another host, or not yet saved
         cells = json.loads(Path(shell.user_ns["__vsc_ipynb_file__"]).read_bytes())["cells"]
-    return [output.get("metadata", {}) for cell in cells for output in cell.get("outputs", [])]
+    return [each.get("metadata", {}) for cell in cells for each in [cell, *cell.get("outputs", [])]]
 
 
 def _ask_colab() -> list[dict[str, Any]]:

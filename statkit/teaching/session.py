@@ -16,9 +16,9 @@ from statkit.base.language import _, set_language
 from statkit.base.types import Array
 from statkit.plots.picture import SCREEN_DPI, described, palette_png
 from statkit.teaching.canvas import LIVE_DPI
-from statkit.teaching.explorer import Explorer
 from statkit.teaching.guesses import Number, Pick
 from statkit.teaching.handles import Grip, Values
+from statkit.teaching.scene import Scene
 from statkit.teaching.still import still
 
 Json = dict[str, Any]
@@ -29,7 +29,7 @@ class Session:
 
     script = "panel.js"
 
-    def __init__(self, explorer: Explorer) -> None:
+    def __init__(self, explorer: Scene) -> None:
         self.shown = explorer
         self.name = explorer.call["name"]
         self._start = explorer.values

@@ -17,7 +17,7 @@ from playwright.sync_api import expect, sync_playwright
 import statkit as sk
 from statkit.teaching.explorers.least_squares import fit_a_line
 from tests.browser.jupyterlab import NOTEBOOKS, OFFLINE, PATIENCE, find_browser, require_browser
-from tests.course.worked import RELEASED, find, released
+from tests.course.worked import RELEASED, edit, find, released, texts
 
 CURRENT = "jupyterapp.shell.currentWidget"
 ANSWER = "exercise-prediction--1"
@@ -50,13 +50,13 @@ def start(tmp_path):
     def run(*options):
         command = [sys.executable, "-c", LAB, *options]
         with subprocess.Popen(command, cwd=tmp_path, env=environment) as lab:
-            page = browser.new_page(viewport={"width": 1366, "height": 650})
+            page = browser.new_context(viewport={"width": 1366, "height": 650}).new_page()
             try:
                 page.set_default_timeout(PATIENCE * 1000)
                 page.goto(address_opened_by(lab, tmp_path))
                 yield page
             finally:
-                page.close()
+                page.context.close()
                 lab.terminate()
         for opener in tmp_path.glob("jpserver-*"):
             opener.unlink()
@@ -199,6 +199,76 @@ def test_first_start_then_an_answer_then_the_next_day_with_a_correction(start, t
         expect(conclusion).to_have_attribute("open", "")
         assert VIEW not in page.evaluate(f"JSON.stringify({CURRENT}.model.toJSON())")
         assert not page.evaluate(f"{CURRENT}.model.dirty")
+
+
+def command(page, name):
+    page.evaluate("name => jupyterapp.commands.execute(name).then(() => {})", name)
+
+
+def cells_of(page):
+    return {cell["id"]: cell for cell in page.evaluate(f"{CURRENT}.model.toJSON().cells")}
+
+
+def type_in(page, key, code):
+    page.evaluate(
+        f"""([key, code]) => [...{CURRENT}.model.cells]
+            .find(cell => cell.id === key).sharedModel.setSource(code)""",
+        [key, code],
+    )
+
+
+def test_slips_cost_nothing_and_two_tabs_keep_the_work_of_both(start, tmp_path):
+    name, first, second = "sv/00-start-here.ipynb", "exercise-tonnes--1", "exercise-rows--1"
+    with start("--lang", "sv") as page:
+        complaints = []
+        page.on("console", lambda said: "statkit:" in said.text and complaints.append(said.text))
+        wait_for_lesson(page, name)
+        delivered = cells_of(page)
+        type_in(page, "data--1", "")
+        run_cell(page, "data--1")
+        command(page, "notebook:cut-cell")
+        assert cells_of(page)["data--1"]["source"] == delivered["data--1"]["source"]
+
+        run_cell(page, first, "1.25 ton")
+        run_cell(page, second, 'y[cars["hp"] > 150].mean()')
+        page.evaluate(
+            f"void {CURRENT}.model.sharedModel.insertCell(9, "
+            "{cell_type: 'code', id: 'own', source: 'sqrt(2)'})"
+        )
+        command(page, "notebook:run-all-cells")
+        page.wait_for_function(
+            f"[...{CURRENT}.model.cells].findLast(c => c.outputs).outputs.length"
+        )
+        cells = cells_of(page)
+        assert cells[second]["outputs"][0]["metadata"]["statkit"]["status"] == "correct"
+        assert "utan enhet" in str(cells[first]["outputs"])
+        assert "np.sqrt" in str(cells["own"]["outputs"])
+        command(page, "docmanager:save")
+
+        other = page.context.new_page()
+        other.goto(page.url.split("/lab")[0] + f"/lab/workspaces/other/tree/{name}")
+        wait_for_lesson(other, name)
+        for tab, edits in [
+            (page, {first: "a", "own": "mine"}),
+            (other, {second: "b", "own": "too"}),
+        ]:
+            for key, code in edits.items():
+                type_in(tab, key, code)
+        command(other, "docmanager:save")
+        page.wait_for_function(f"{CURRENT}.model.toJSON().cells.some(cell => cell.source == 'b')")
+        command(page, "docmanager:save")
+        other.close()
+        path = tmp_path / "min kurs 강의" / name
+        assert {"a", "b", "mine", "too"} <= set(texts(json.loads(path.read_bytes())))
+
+        # Another program cannot tell this tab that it has saved.
+        path.write_text(json.dumps(edit(json.loads(path.read_bytes()), second, "elsewhere")))
+        with page.expect_response(lambda reply: re.search(r"backups/.*ipynb", reply.url)):
+            page.evaluate("void jupyterapp.commands.execute('docmanager:save')")
+        page.get_by_role("button", name="Skriv över").click()
+        [backup] = tmp_path.glob("*/backups/*.ipynb")
+        assert "elsewhere" in backup.read_text(encoding="utf-8")
+        assert complaints == []  # each names the job whose part of JupyterLab has changed
 
 
 def test_a_lesson_worked_in_the_first_release_runs_from_top_to_bottom(start, tmp_path):

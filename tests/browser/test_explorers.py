@@ -13,8 +13,8 @@ from playwright.sync_api import expect
 
 import statkit as sk
 from statkit.teaching.explorers.least_squares import fit_a_line
+from statkit.teaching.notebook import FRONT
 from statkit.teaching.session import Session
-from statkit.teaching.widget import FRONT
 from tests.browser import handling
 from tests.browser.jupyterlab import NOTEBOOKS, jupyter, open_page, wait_for_kernel
 

@@ -60,6 +60,13 @@ def test_three_digits_pass_and_three_percent_off_does_not(mantissa, power, digit
     assert not asking_for(value).check(value * 1.0312345).correct
 
 
+@pytest.mark.parametrize("scale", [-1e-3, 0.1, 1, 10])
+def test_a_rounding_to_two_digits_passes_up_to_two_per_cent_off(scale):
+    # 1.2 is 1.96% below 1.224, and 2.04% below 1.225.
+    assert asking_for(1.224 * scale).check(1.2 * scale).correct
+    assert not asking_for(1.225 * scale).check(1.2 * scale).correct
+
+
 def test_a_count_must_be_exact():
     assert asking_for(29860.0).check(29860).correct
     assert not asking_for(29860.0).check(29861).correct

@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from statkit.course.updating.names import defined_by, needed_by
+from statkit.teaching.watching import watcher
 
 _run: set[str] = set()  # the ids of the cells that have given this kernel its variables
 
@@ -29,5 +30,6 @@ def catch_up(shell: Any, sources: list[list[str]], current: str) -> None:
         _run.add(cell["id"])
         with suppress(Exception):  # an unfinished answer must not hold up the rest
             shell.ex(shell.transform_cell(cell["source"]))
+            watcher.note(cell["source"], cell["id"])
     if defines:
         _run.add(current)

@@ -1,19 +1,18 @@
-// The course's extension for JupyterLab and JupyterLite. It imports nothing, so it needs no build.
+// The course's extension for JupyterLab and JupyterLite. It uses public interfaces only, and has no build.
 // Browsers keep this file for a year, so its name holds its digest; a test gives the new one.
-// It acts only on notebooks that the course has delivered, and on explorers' outputs.
+// Each job stands alone: if a new JupyterLab breaks one, the rest and the notebook still work.
 (() => {
   const open = new Set(); // the contexts of the open notebooks
+  let shared, actions; // the modules that JupyterLab shares, and its NotebookActions
   const course = model => model.getMetadata("statkit") ?? {};
   const codeCells = model => [...model.cells].filter(cell => cell.type === "code");
 
   // A kernel writes its name and version into the notebook, which is no change of the student's.
-  function stayUnchanged(model) {
-    const set = model.setMetadata.bind(model);
-    model.setMetadata = (key, value) => {
-      const dirty = model.dirty;
-      set(key, value);
-      if (key === "kernelspec" || key === "language_info") model.dirty = dirty;
-    };
+  function stayUnchanged({ model }) {
+    model.metadataChanged.connect((_, { key }) => {
+      const kernels = key === "kernelspec" || key === "language_info";
+      if (kernels && !model.dirty) queueMicrotask(() => (model.dirty = false));
+    });
   }
 
   // Opening a notebook must not run what anyone has written in it, so only such lines are run.
@@ -30,11 +29,12 @@
   }
 
   // A new kernel gets the lesson's imports, so that an explorer's cell can be run first.
-  function importAhead({ model, sessionContext }) {
+  function importAhead(panel) {
+    const { model, sessionContext } = panel;
     let restarting = false;
     const run = () => {
       const code = codeCells(model)[0]?.sharedModel.getSource().match(SETUP)?.join("\n");
-      if (code) runUnseen(sessionContext.session?.kernel, code);
+      if (code && panel.isVisible) runUnseen(sessionContext.session?.kernel, code);
     };
     sessionContext.kernelChanged.connect(run);
     sessionContext.statusChanged.connect((_, status) => {
@@ -43,38 +43,100 @@
     });
   }
 
-  // Calls `action` with a cell's id, just before that cell is sent to the kernel.
-  function beforeEachRun({ sessionContext }, action) {
-    const watch = kernel => {
-      if (!kernel) return;
-      const request = kernel.requestExecute.bind(kernel);
-      kernel.requestExecute = (content, dispose, metadata) => {
-        if (metadata?.cellId) action(metadata.cellId, kernel);
-        return request(content, dispose, metadata);
-      };
-    };
-    watch(sessionContext.session?.kernel);
-    sessionContext.kernelChanged.connect((_, { newValue }) => watch(newValue));
+  // Calls `action` with a cell, just before it is sent to the kernel.
+  function beforeEachRun(panel, action) {
+    const scheduled = (_, { notebook, cell }) => notebook === panel.content && action(cell.model);
+    actions.executionScheduled.connect(scheduled, panel);
   }
 
-  // The cells that were skipped are run first, unless the notebook came from somebody else.
-  function catchUp(context) {
-    beforeEachRun(context, (id, kernel) => {
-      const cells = codeCells(context.model);
-      if (!cells.every(cell => cell.trusted || cell.id === id)) return;
-      const sources = JSON.stringify(cells.map(cell => [cell.id, cell.sharedModel.getSource()]));
-      const module = '__import__("importlib").import_module("statkit.course.jupyter.catching_up")';
-      runUnseen(kernel, `${module}.catch_up(get_ipython(), ${sources}, ${JSON.stringify(id)})`);
+  // An emptied cell gets its code back, and an error in the student's own cell stops no other.
+  function forgiveSlips(panel) {
+    beforeEachRun(panel, cell => {
+      const code = course(panel.model).delivered.code?.[cell.id];
+      if (code && !cell.sharedModel.getSource().trim()) cell.sharedModel.setSource(code);
+      const tags = cell.getMetadata("tags") ?? [];
+      if (!tags.includes("raises-exception")) cell.setMetadata("tags", [...tags, "raises-exception"]);
     });
   }
 
+  // The cells that were skipped are run first, unless the notebook came from somebody else.
+  function catchUp(panel) {
+    beforeEachRun(panel, ({ id }) => {
+      const cells = codeCells(panel.model);
+      if (!cells.every(cell => cell.trusted || cell.id === id)) return;
+      const sources = JSON.stringify(cells.map(cell => [cell.id, cell.sharedModel.getSource()]));
+      const module = '__import__("importlib").import_module("statkit.course.jupyter.catching_up")';
+      const code = `${module}.catch_up(get_ipython(), ${sources}, ${JSON.stringify(id)})`;
+      runUnseen(panel.sessionContext.session?.kernel, code);
+    });
+  }
+
+  // An open notebook takes in what another window or program has saved, and keeps its own changes.
+  function shareWork({ context, model }, app) {
+    if (model.nbformatMinor < 5) return; // its cells have no ids
+    const { contents, serverSettings } = app.serviceManager;
+    const others = new BroadcastChannel(`statkit-saved ${serverSettings.baseUrl}`);
+    const work = cell => cell && JSON.stringify([cell.source, cell.metadata.statkit?.saved]);
+    const byId = () => new Map(model.toJSON().cells.map(cell => [cell.id, cell]));
+    let [base, saving, queue] = [byId(), null, Promise.resolve()];
+
+    async function newer(options) {
+      const file = await contents.get(context.path, { ...options, hash: true });
+      const mark = context.contentsModel.hash && file.hash ? "hash" : "last_modified";
+      return file[mark] !== context.contentsModel[mark] && file;
+    }
+
+    async function takeIn() {
+      if (context.isDisposed || !(await newer({ content: false }))) return;
+      const { content } = await newer({ content: true, type: "notebook" });
+      if (!content || content.cells.every(cell => work(cell) === work(saving?.get(cell.id)))) return;
+      if (saving) await backUp(content); // Jupyter is asking whether to overwrite it
+      const [old, mine] = [base, byId()];
+      await context.revert();
+      base = byId();
+      model.dirty = Boolean(saving);
+      let place = 0;
+      for (const [id, cell] of mine) {
+        const at = [...model.cells].findIndex(each => each.id === id);
+        if (at >= 0) place = at + 1;
+        if ([old, base].some(cells => work(cells.get(id)) === work(cell))) continue;
+        // Where both have written in a cell, this window's version comes below the other's.
+        const both = at >= 0 && ![old.get(id)?.source, cell.source].includes(base.get(id).source);
+        if (both) Object.assign(cell, { id: undefined }).metadata.deletable = true;
+        else if (at >= 0) model.sharedModel.deleteCell(--place);
+        model.sharedModel.insertCell(place++, cell);
+      }
+    }
+
+    async function backUp(content) {
+      const name = context.path.replace(/^.*\/|\.ipynb$/g, "");
+      const folder = context.path.replace(/([^/]*\/)?[^/]*$/, "backups");
+      const time = new Date().toISOString().slice(0, 19).replaceAll(":", "");
+      await contents.get(folder).catch(() => contents.save(folder, { type: "directory" }));
+      await contents.save(`${folder}/${name}.${time}.ipynb`, { type: "notebook", format: "json", content });
+    }
+
+    const next = step => void (queue = queue.then(step).catch(console.warn));
+    context.saveState.connect((_, state) => {
+      if (state === "completed") (base = saving ?? byId()), others.postMessage(0);
+      saving = state === "started" ? byId() : null;
+      if (saving) next(takeIn);
+    });
+    const arrive = (others.onmessage = () => next(takeIn));
+    const leave = () => next(() => void (model.dirty && !saving && context.save()));
+    const ended = new AbortController();
+    addEventListener("focus", arrive, { signal: ended.signal });
+    addEventListener("blur", leave, { signal: ended.signal });
+    context.disposed.connect(() => (ended.abort(), others.close()));
+  }
+
   // A lesson opens at the cell that was run last. Once finished or updated, it opens at the top.
-  function keepPlace(app, panel) {
+  function keepPlace(panel, app) {
     const { content, context } = panel;
     const key = `statkit-place ${app.serviceManager.serverSettings.baseUrl}${context.path}`;
     const mark = id => `${course(context.model).delivered.version} ${id}`;
     const last = localStorage.getItem(key);
-    beforeEachRun(context, id => localStorage.setItem(key, mark(id)));
+    beforeEachRun(panel, ({ id }) => localStorage.setItem(key, mark(id)));
     const cell = codeCells(context.model).slice(1, -1).find(cell => mark(cell.id) === last);
     if (!cell?.executionCount) return;
     // Cells are drawn one by one and then change height, so it takes more than one scroll.
@@ -92,7 +154,7 @@
       for (const event of ["wheel", "pointerdown", "keydown"]) {
         panel.node.addEventListener(event, giveWay, { capture: true, once: true });
       }
-      beforeEachRun(context, giveWay);
+      beforeEachRun(panel, giveWay);
     });
   }
 
@@ -113,29 +175,27 @@
     page.observe(content.node, { childList: true, subtree: true });
   }
 
-  // VS Code and Colab save an explorer's widget beside its picture. Here it would be an error.
-  function dropSavedWidgets(model) {
+  // VS Code and Colab save an explorer's widget, an error here, and its state with the output.
+  function adoptOutputs({ model }) {
     const dirty = model.dirty;
-    for (const { outputs } of codeCells(model)) {
-      outputs.toJSON().forEach((output, index) => {
+    for (const cell of codeCells(model)) {
+      cell.outputs.toJSON().forEach((output, index) => {
+        const { live, saved = {} } = output.metadata?.statkit ?? {};
+        if (Object.values(saved).some(Boolean)) cell.setMetadata("statkit", { saved });
         const { "application/vnd.jupyter.widget-view+json": view, ...data } = output.data ?? {};
-        if (view && output.metadata.statkit?.live) outputs.set(index, { ...output, data });
+        if (view && live) cell.outputs.set(index, { ...output, data });
       });
     }
     model.dirty = dirty;
   }
 
   // A lesson that is only looked at has a kernel only while it is in view.
-  function kernelWhileNeeded(app, panel) {
+  function kernelWhileNeeded(panel, app) {
     const { sessionContext, path } = panel.context;
     const sessions = app.serviceManager.sessions;
     if (!sessions.isReady || [...sessions.running()].some(each => each.path === path)) return;
     let used = false;
     let resting = false;
-    // Yesterday's tabs wait here. Were they ready without a kernel, widgets would never show.
-    const initialize = sessionContext.initialize.bind(sessionContext);
-    const seen = inView(app, panel);
-    sessionContext.initialize = () => seen.then(initialize);
     const step = async () => {
       if (used || panel.isDisposed) return;
       const kernel = sessionContext.session?.kernel;
@@ -190,7 +250,8 @@
     };
   }
 
-  function showProgress(app, panel, { lessons, latest }) {
+  function showProgress(panel, app) {
+    const { lessons, latest } = course(panel.model).page;
     let progress = [];
     const draw = () => {
       const newest = Math.max(1, ...progress.map(lesson => lesson?.worked ?? 0));
@@ -214,36 +275,42 @@
     });
   }
 
+  function withoutKernel({ sessionContext }) {
+    const none = { shouldStart: false, canStart: false, autoStartDefault: false };
+    sessionContext.kernelPreference = { ...sessionContext.kernelPreference, ...none };
+  }
+
+  const IN_A_LESSON = [importAhead, kernelWhileNeeded, forgiveSlips, catchUp, keepPlace, reopenConclusions];
+
   async function attend(app, panel, context) {
+    const jobs = open.has(context) ? [] : [adoptOutputs, shareWork];
     open.add(context);
     context.disposed.connect(() => open.delete(context));
     await context.ready;
-    const { model, sessionContext } = context;
-    dropSavedWidgets(model);
-    if (!course(model).delivered) return;
-    stayUnchanged(model);
-    if (codeCells(model).length) {
-      importAhead(context);
-      kernelWhileNeeded(app, panel);
-      catchUp(context);
-      keepPlace(app, panel);
-      reopenConclusions(panel);
-    } else {
-      const none = { shouldStart: false, canStart: false, autoStartDefault: false };
-      sessionContext.kernelPreference = { ...sessionContext.kernelPreference, ...none };
+    const { delivered, page } = course(context.model);
+    if (delivered) jobs.push(stayUnchanged, ...(codeCells(context.model).length ? IN_A_LESSON : [withoutKernel]));
+    if (page) jobs.push(showProgress);
+    for (const job of jobs) {
+      try {
+        job(panel, app);
+      } catch (error) {
+        console.error(`statkit: JupyterLab has changed what ${job.name} uses.`, error);
+      }
     }
-    if (course(model).page) showProgress(app, panel, course(model).page);
   }
 
   const plugin = {
     id: "statkit-course:plugin",
     autoStart: true,
     activate(app) {
+      const [notebooks] = Object.values(shared?.["@jupyterlab/notebook"] ?? {});
+      Promise.resolve(notebooks?.get()).then(load => (actions = load?.().NotebookActions));
       const createNew = (panel, context) => void attend(app, panel, context);
       app.docRegistry.addWidgetExtension("Notebook", { createNew });
     },
   };
   // What JupyterLab expects of a prebuilt extension.
-  const container = { init() {}, get: async () => () => ({ __esModule: true, default: plugin }) };
+  const init = modules => void (shared = modules);
+  const container = { init, get: async () => () => ({ __esModule: true, default: plugin }) };
   (window._JUPYTERLAB ??= {})["statkit-course"] = container;
 })();
