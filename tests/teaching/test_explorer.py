@@ -1,5 +1,7 @@
+import gc
 import io
 import warnings
+import weakref
 
 import matplotlib as mpl
 import numpy as np
@@ -11,6 +13,7 @@ from statkit.base.errors import warn
 from statkit.base.language import _
 from statkit.teaching.controls import Choice, DrawAgain, LogSlider, Slider, Toggle
 from statkit.teaching.explorer import controls, explorer
+from statkit.teaching.explorers.least_squares import fit_a_line
 from statkit.teaching.session import Session
 from tests.teaching.plotted import plotted
 
@@ -172,3 +175,12 @@ def test_the_saved_output_holds_the_picture_its_alt_text_and_the_numbers():
     assert "k: 2<br>Hint &lt;2&gt;" in data["text/html"]
     assert metadata["image/png"]["alt"].startswith("A test picture.")
     assert (data, metadata) == Session(sample()).output()
+
+
+def test_a_released_canvas_frees_its_pixels():
+    shown = fit_a_line()
+    shown.pixels()
+    pixels = weakref.ref(shown.figure.canvas.get_renderer())
+    shown.canvas.release()
+    gc.collect()
+    assert pixels() is None, "matplotlib keeps its renderer elsewhere now: see Canvas.release"

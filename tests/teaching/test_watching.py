@@ -12,6 +12,7 @@ from statkit.course.updating.stamps import exercise_of, text_of
 from statkit.teaching import watching
 from tests.course.small_course import ROOT
 
+pytestmark = pytest.mark.filterwarnings("ignore::SyntaxWarning", "ignore::statkit.StatkitWarning")
 LESSONS = sorted((ROOT / "notebooks/en").glob("[0-9]*.ipynb"))
 X1 = 'exercises.x1_rmse.check(sk.holdout(sk.lm("y ~ x1", train), test).rmse)'
 
