@@ -18,6 +18,9 @@ from .fitting.linear import lm as lm
 from .fitting.local import loess as loess
 from .fitting.spline import smooth_spline as smooth_spline
 from .fitting.varying import varying_coefficients as varying_coefficients
+from .formulas.smooths import lo as lo
+from .formulas.smooths import s as s
+from .formulas.smooths import te as te
 from .methods.bases.b_splines import bs as bs
 from .methods.bases.fourier_waves import fourier as fourier
 from .methods.bases.haar_wavelets import haar as haar

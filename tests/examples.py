@@ -32,12 +32,14 @@ TWELVE = pd.DataFrame(
 MODELS = {
     "lm": (sk.lm, "y ~ ns(x, 3) + z + g", {}),
     "glm": (sk.glm, "yes ~ x + z + g", {}),
-    "poisson": (sk.glm, "count ~ poly(x, 2) + g", {"family": "poisson"}),
+    "poisson": (sk.glm, "count ~ ns(x, 3) + z + g", {"family": "poisson"}),
     "smooth_spline": (sk.smooth_spline, "y ~ x", {}),
     "loess": (sk.loess, "y ~ x", {}),
     "surface": (sk.loess, "y ~ x + z", {"surface": "direct", "family": "symmetric"}),
     "gam": (sk.gam, "y ~ s(x, 4) + lo(z, span=0.8) + g", {}),
     "logistic gam": (sk.gam, "yes ~ s(x, 3) + g", {"family": "binomial"}),
+    "automatic gam": (sk.gam, "y ~ s(x) + s(z, by=g)", {}),
+    "mixed gam": (sk.gam, "yes ~ s(x) + s(z, 2)", {}),
     "varying": (sk.varying_coefficients, "y ~ z", {"by": "x"}),
 }
 

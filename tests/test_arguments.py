@@ -10,6 +10,7 @@ import pytest
 
 import statkit as sk
 from statkit.comparison.candidates import FitterOptions
+from statkit.formulas.smooths import SMOOTHS
 from tests.examples import MODELS, sample
 
 DATA = sample(n=60)
@@ -47,12 +48,14 @@ ANY_NUMBER = {"x", "x0", "newdata", "at", "knots", "missing"}
 
 def public_calls():
     for name in sk.__all__:
-        if inspect.isfunction(function := getattr(sk, name)):
+        # The smooth terms are written in formulas, and are public for the sake of help().
+        if inspect.isfunction(function := getattr(sk, name)) and name not in SMOOTHS:
             yield pytest.param(function, id=name)
     for kind in "glm", "gam", "smooth_spline", "loess", "varying":
         for name, _member in inspect.getmembers(type(FITS[kind]), inspect.isfunction):
-            if not name.startswith("_") and (kind, name) != ("gam", "odds_ratios"):
-                yield pytest.param(getattr(FITS[kind], name), id=f"{kind}.{name}")
+            fit = FITS[{"odds_ratios": "glm", "rate_ratios": "poisson"}.get(name, kind)]
+            if not name.startswith("_"):
+                yield pytest.param(getattr(fit, name), id=f"{kind}.{name}")
 
 
 def options_of(function):

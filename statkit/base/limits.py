@@ -4,6 +4,7 @@ MAX_FORMULA_LENGTH = 10_000
 MAX_FORMULA_NESTING = 40
 MAX_DESIGN_COLUMNS = 2_000
 MAX_DEGREE = 50
+MAX_KNOTS = 900  # of a smooth term that chooses its own smoothness
 MAX_MODELS = 1_000  # in one comparison
 # What read_table takes. A workbook is measured unpacked, and empty cells count too.
 MAX_FILE_BYTES = 100_000_000

@@ -2,12 +2,13 @@
 
 import sys
 import threading
+from contextlib import ContextDecorator
 from functools import cache
 from typing import Any
 
 
-class _OneThread:
-    """Limits BLAS to one thread inside a `with` block.
+class _OneThread(ContextDecorator):
+    """Limits BLAS to one thread inside a `with` block, or in a function that it decorates.
 
     A fit multiplies many small matrices. Threads gain nothing on those, and they stall for
     milliseconds whenever another student's kernel holds the core that they are waiting for.

@@ -1,6 +1,7 @@
 """Analysis of variance and of deviance (Seoul, slide 45)."""
 
-from typing import Literal
+from itertools import pairwise
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -9,18 +10,26 @@ from statkit.base.arguments import checked, refuse_unused
 from statkit.base.display import Table
 from statkit.base.errors import StatkitError, check_choice, held_warnings
 from statkit.base.language import _
-from statkit.base.types import Floats
 from statkit.comparison.nesting import check_nested
 from statkit.comparison.splits import check_fit, error_caption
 from statkit.fitting.additive import AdditiveFit
 from statkit.fitting.fit import Fit
 from statkit.fitting.linear import LinearFit
-from statkit.fitting.term_tests import rise_in_sse_without, sequential_table
+from statkit.fitting.term_tests import parametric_table, true_variance, whole_test
 from statkit.formulas.formula import Term
-from statkit.numerics.distributions import deviance_test
+from statkit.numerics.distributions import Variance, fall_in_deviance
 
 Test = Literal["F", "Chisq", "LRT"]
-Size = tuple[float, float]  # a model's residual df and its deviance
+
+
+class Size(NamedTuple):
+    df_residual: float
+    deviance: float
+    noise_fitted: float
+
+    @classmethod
+    def of(cls, fit: Fit) -> "Size":
+        return cls(fit.df_residual, fit.deviance, fit.noise_fitted)
 
 
 @checked
@@ -28,8 +37,9 @@ def anova(fit: Fit, *larger: Fit, test: Test | None = None) -> Table:
     """Test each term after those before it, or each of several nested models against the last.
 
     F = (fall in deviance / its df) / σ̂², with σ̂² from the largest model. `test` is "F", the
-    default in a Gaussian model, or "Chisq", the default otherwise. For one `gam`, the columns
-    that begin with `npar_` test each term's bend, and the others its straight-line part.
+    default where σ² is estimated, or "Chisq". For one `gam`, the columns that begin with `npar_`
+    test each term's bend, and the others its straight-line part. Where the data chose a model's
+    smoothness, the terms that it adds are tested as in `term_table`.
 
     >>> import statkit as sk
     >>> wage = sk.load_dataset("wage")
@@ -45,22 +55,26 @@ def anova(fit: Fit, *larger: Fit, test: Test | None = None) -> Table:
         labels = [each.formula for each in fits]
         if len(set(labels)) < len(labels):  # such as one smoother at two settings
             labels = [f"{each.formula}, df = {each.df:.3g}" for each in fits]
-        sizes = [(each.df_residual, each.deviance) for each in fits]
         largest = min(fits, key=lambda each: each.df_residual)
-        return _nested(sizes, pd.Index(labels, name="model"), chosen, largest)
+        columns = _nested(list(map(Size.of, fits)), chosen, largest)
+        for row, pair in enumerate(pairwise(fits), start=1):
+            if any(each.chooses_smoothness for each in pair):
+                columns["statistic"][row], columns["p_value"][row] = _test_of_added_terms(*pair)
+        return _table(pd.Index(labels, name="model"), columns, chosen, fits)
 
     fit = _with_terms(fit)
     if isinstance(fit, AdditiveFit):
         if chosen != fit.distribution.default_test:
             raise refuse_unused("test", _("One gam has fixed tests. Use drop1, or give two fits."))
         table = fit.parametric_table.join(fit.nonparametric_table.add_prefix("npar_"))
-        return Table.of(table.index, **table).described(error_caption(fit, "response"))
+        about = _("These test each term's line and its bend. term_table tests it as a whole.")
+        about = f"{about} {error_caption(fit, 'response')}".strip()
+        return Table.of(table.index, **table).described(about)
     if fit.distribution.is_least_squares and chosen == "F":
-        table = sequential_table(fit.design, fit.solution, fit.df_residual, fit.dispersion)
-        return table.described(error_caption(fit, "response"), statistic="F")
+        return parametric_table(fit).described(error_caption(fit, "response"))
     terms = fit.recipe.formula.terms
     sizes = [_with_only(fit, terms[:count]) for count in range(len(terms) + 1)]
-    return _nested(sizes, ["NULL", *fit.terms], chosen, fit)
+    return _table(["NULL", *fit.terms], _nested(sizes, chosen, fit), chosen, [fit])
 
 
 @checked
@@ -76,30 +90,30 @@ def drop1(fit: Fit, test: Test | None = None) -> Table:
     chosen = _choose_test([fit], test)
     fit = _with_terms(fit)
     terms = fit.recipe.formula.terms
-    sets, sizes = list(map(set, terms)), {"<none>": _with_only(fit, terms)}
-    needs_no_refit = _is_hierarchical_least_squares(fit)
-    for j, term in enumerate(fit.design.terms):
-        if any(sets[j] < other for other in sets):
-            continue
-        if needs_no_refit:
-            sse = fit.deviance + rise_in_sse_without(term, fit.solution)
-            sizes[term.label] = fit.df_residual + term.width, sse
-        else:
-            sizes[term.label] = _with_only(fit, terms[:j] + terms[j + 1 :])
-
-    df_residual, deviance = np.array(list(sizes.values())).T
-    df, change = df_residual - fit.df_residual, deviance - fit.deviance
+    sets = list(map(set, terms))
+    own = {j: t for j, t in enumerate(fit.design.terms) if not any(sets[j] < s for s in sets)}
+    sizes = [Size.of(fit), *(_without(fit, j) for j in own)]
+    columns = _tested(sizes, -np.subtract(sizes, sizes[0]), chosen, fit)
+    columns["df"], columns["change"] = -columns["df"], -columns["change"]
+    for row, term in enumerate(own.values() if fit.chooses_smoothness else (), start=1):
+        columns["statistic"][row], columns["p_value"][row] = whole_test(fit, [term])
     with np.errstate(divide="ignore", invalid="ignore"):
         # How much -2 log-likelihood rises. Least squares estimates σ² anew.
-        is_normal = fit.distribution.is_least_squares
-        rise = fit.n * np.log(deviance / fit.deviance) if is_normal else change
-        aic = fit.aic + rise - 2 * df
-        dispersion = fit.dispersion
-        if chosen == "F" and not is_normal:  # R then estimates it
-            dispersion = deviance[0] / df_residual[0]
-    df[0] = change[0] = np.nan
-    columns = {"df_residual": df_residual, "deviance": deviance, "aic": aic}
-    return _tested(list(sizes), columns | {"df": df, "change": change}, chosen, fit, dispersion)
+        deviance, is_normal = columns["deviance"], fit.distribution.is_least_squares
+        rise = fit.n * np.log(deviance / fit.deviance) if is_normal else deviance - fit.deviance
+    aic = fit.aic + rise - 2 * (columns["df_residual"] - fit.df_residual)
+    columns = {name: columns[name] for name in ("df_residual", "deviance")} | {"aic": aic} | columns
+    return _table(["<none>", *(term.label for term in own.values())], columns, chosen, [fit])
+
+
+def _without(fit: LinearFit, j: int) -> Size:
+    terms, term = fit.recipe.formula.terms, fit.design.terms[j]
+    if not _is_hierarchical_least_squares(fit):
+        return _with_only(fit, terms[:j] + terms[j + 1 :])
+    # The SSE rises by b'V⁻¹b, where b is the term's coefficients and V their part of (X'WX)⁻¹.
+    root: Any = np.linalg.qr(fit.covariance_root[term.columns].T, mode="r")  # V = root'root
+    rise = np.sum(np.linalg.solve(root.T, fit.regression.coef[term.columns]) ** 2)
+    return Size(fit.df_residual + term.width, fit.deviance + rise, fit.df - term.width)
 
 
 def _is_hierarchical_least_squares(fit: LinearFit) -> bool:
@@ -107,7 +121,7 @@ def _is_hierarchical_least_squares(fit: LinearFit) -> bool:
     terms = {frozenset(term) for term in fit.recipe.formula.terms}
     return (
         fit.distribution.is_least_squares
-        and not fit.solution.terms
+        and not fit.design.smooth_terms
         and fit.df == len(fit.design.names) < fit.n
         and fit.recipe.formula.intercept
         and all(len(term) == 1 or term - {each} in terms for term in terms for each in term)
@@ -131,32 +145,57 @@ def _with_terms(fit: Fit) -> LinearFit:
 
 def _with_only(fit: Fit, terms: tuple[Term, ...]) -> Size:
     if not terms:
-        return fit.df_null, fit.null_deviance
+        return Size(fit.df_null, fit.null_deviance, fit.n - fit.df_null)
     if terms != fit.recipe.formula.terms:
         with held_warnings():  # the whole model has given them
             fit = fit.recipe.with_terms(terms).fit_rows(fit.rows)
-    return fit.df_residual, fit.deviance
+    return Size.of(fit)
 
 
-def _nested(sizes: list[Size], labels: pd.Index | list[str], test: str, largest: Fit) -> Table:
-    df_residual, deviance = np.array(sizes).T
-    df, change = (np.r_[np.nan, each[:-1] - each[1:]] for each in (df_residual, deviance))
-    columns = {"df_residual": df_residual, "deviance": deviance, "df": df, "change": change}
-    return _tested(labels, columns, test, largest, largest.dispersion)
+def _test_of_added_terms(one: Fit, other: Fit) -> tuple[float, float]:
+    """Test the terms that only one of two fits has. A smooth may stand in for its own line."""
+    for small, large in (one, other), (other, one):
+        if isinstance(small, LinearFit) and isinstance(large, LinearFit):
+            added = [term for term in large.design.terms if term.label not in small.terms]
+            bent = [
+                term
+                for term in added
+                if term in large.design.smooth_terms
+                and term.variables[0].node.children[0].text in small.terms.keys() - large.terms
+                and len(large.terms[term.label]) == 1
+            ]
+            if added and len(small.terms.keys() - large.terms) == len(bent):
+                lines = large.design.columns_of(bent) & large.regression.linear.is_free
+                return whole_test(large, added, lines)
+    return np.nan, np.nan
 
 
-def _tested(
-    labels: pd.Index | list[str],
-    columns: dict[str, Floats],
-    test: str,
-    largest: Fit,
-    dispersion: float,
-) -> Table:
-    """Add the test of each `change` in deviance, on its `df`."""
-    df, denominator = columns["df"], largest.df_residual if test == "F" else np.inf
+def _nested(sizes: list[Size], test: str, largest: Fit) -> dict[str, Any]:
+    return _tested(sizes, np.subtract([sizes[0], *sizes[:-1]], sizes), test, largest)
+
+
+def _tested(sizes: list[Size], falls: Any, test: str, largest: Fit) -> dict[str, Any]:
+    """Test each fall in deviance. The first row has none."""
+    falls[0] = np.nan
+    df, change, noise = falls.T
     # Listed from large to small, both differences are negative and the test is the same.
-    statistic, p = deviance_test(columns["change"] * np.sign(df), abs(df), dispersion, denominator)
-    table = Table.of(labels, **columns, statistic=statistic, p_value=p)
-    return table.described(
-        error_caption(largest, "response"), statistic="F" if test == "F" else "χ²"
-    )
+    each = zip(change * np.sign(df), abs(df), abs(noise), strict=True)
+    usual = Variance(largest.dispersion, largest.df_of_tests if test == "F" else np.inf)
+    true = true_variance(largest)
+    statistic, p = np.array([fall_in_deviance(f, d, usual, n, d, true) for f, d, n in each]).T
+    if test == "F" and usual.df == np.inf:  # with σ² known, F is just χ² / df
+        statistic /= abs(df)
+    df_residual, deviance, _noise = np.array(sizes).T
+    columns = {"df_residual": df_residual, "deviance": deviance, "df": df, "change": change}
+    return columns | {"statistic": statistic, "p_value": p}
+
+
+def _table(labels: Any, columns: dict[str, Any], test: str, fits: list[Fit]) -> Table:
+    caption = error_caption(fits[0], "response")
+    if any(fit.chooses_smoothness for fit in fits):
+        note = _(
+            "The data chose the smoothness, so the fall in deviance gives no test. Terms that a "
+            "gam adds to the other model are tested as in term_table."
+        )
+        caption = f"{note} {caption}".strip()
+    return Table.of(labels, **columns).described(caption, statistic="F" if test == "F" else "χ²")

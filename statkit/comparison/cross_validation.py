@@ -20,13 +20,14 @@ from statkit.base.language import _
 from statkit.base.threads import one_thread
 from statkit.base.types import Array, Data, Floats, Indices, Labels
 from statkit.comparison.candidates import Fitter, FitterOptions, check_model_is_used, fitted
-from statkit.comparison.quick_refits import QuickRefits
-from statkit.comparison.shortcut import errors_of_tied_rows, exact_errors
 from statkit.comparison.splits import Errors, ErrorScale, error_caption, row_order
 from statkit.fitting.fit import Fit
+from statkit.fitting.linear import LinearFit
 from statkit.fitting.summary import figures
 from statkit.formulas.columns import as_frame, at_rows
 from statkit.methods.cross_validation import cross_validation_errors, deal_folds, pooled_sse
+from statkit.methods.least_squares import Regression
+from statkit.numerics.row_blocks import SparseRowBlocks
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -85,8 +86,7 @@ def cross_validate(
 
     `k="loo"` leaves out one row at a time. Without shuffling the folds are contiguous, the first
     ones a row larger where needed. The result is always that of fitting each training part anew,
-    knots and λ included, as nearly as an iterative fit converges.
-    Errors are measured as in `holdout`.
+    knots and λ included. Errors are measured as in `holdout`.
 
     `folds` is a column's name, or one label for each row. Rows with the same label, such as the
     pupils of one school, are left out together. A row without a label is not used.
@@ -147,12 +147,12 @@ def validate(
 ) -> CrossValidation:
     names = pd.RangeIndex(1, fold.max() + 2, name="fold") if labels is None else labels
 
+    has_learnt = fit.left_side.has_learnt  # then each fold has a transformation of its own
+
     def test_errors(is_test: Array) -> Floats:
-        if quick and (errors := quick.errors(is_test)) is not None:
-            return errors
         try:
             trained = fit.recipe.fit_rows(fit.rows.take(~is_test))
-            return trained.errors(fit.rows.take(is_test), scale)
+            return trained.errors(fit.rows.take(is_test), scale if has_learnt else "response")
         except StatkitError as refusal:
             number = names[fold[is_test][0]]
             raise StatkitError(
@@ -161,20 +161,26 @@ def validate(
 
     check_choice("scale", scale, ("response", "original"))
     with held_warnings() as held, one_thread:
-        y, known = fit.left_side.y, exact_errors(fit, fold)
-        quick = None
-        if scale == "original":
-            fit.left_side.transformation.check(y - known)
+        y, errors = fit.left_side.y, cross_validation_errors(fold, test_errors, _plain(fit, fold))
+        if scale == "original" and has_learnt:
+            y = fit.left_side.transformation.undo(y)
+        elif scale == "original":
+            fit.left_side.transformation.check(y - errors)
             undo = fit.left_side.transformation.undo
-            y, known = undo(y), undo(y) - undo(y - known)
-        elif np.isnan(known).all():
-            quick = QuickRefits.of(fit)
-            if fold.max() == fit.n - 1:
-                known = errors_of_tied_rows(fit, test_errors)
-        errors = cross_validation_errors(fold, test_errors, known)
+            y, errors = undo(y), undo(y) - undo(y - errors)
     # Some fold must hold the extremes, so extrapolation is no news.
     news = dict.fromkeys(str(each) for each in held if not isinstance(each, ExtrapolationWarning))
     for message in [each for each in news if each not in fit.cautions][:3]:
         warn(_("In some folds: {warning}", warning=message))
     caption = error_caption(fit, scale)
     return CrossValidation(fit.n, pooled_sse(errors), fit, fold, y, errors, names, caption=caption)
+
+
+def _plain(fit: Fit, fold: Indices) -> Regression | None:
+    """Return the least squares fit whose formula gives the folds' errors, if there is one."""
+    if not (isinstance(fit, LinearFit) and fit.distribution.is_least_squares):
+        return None
+    design, k = fit.design, fold.max() + 1
+    is_quicker = k * design.X.p**2 <= 2**24 and not isinstance(design.X, SparseRowBlocks)
+    is_exact = not (design.smooth_terms or fit.left_side.has_learnt) and design.has_fixed_span()
+    return fit.regression if is_exact and (is_quicker or k == fit.n) else None

@@ -33,6 +33,8 @@ def check_nested(fits: list[Fit]) -> None:
     check_same_response(fits)
     for one, other in itertools.pairwise(fits):
         small, large = sorted((one, other), key=lambda fit: fit.df)
+        if small.chooses_smoothness or large.chooses_smoothness:
+            continue  # `anova` goes by their terms
         if not (_bends_lie_within(small, large) and _rest_lies_within(small, large)):
             warn(
                 _(
@@ -59,7 +61,7 @@ def _smoothers(fit: Fit) -> list[tuple[str, set[str], float]]:
         return [(kind, set(fit.predictors), fit.df - 1 - len(fit.predictors))]
     return [
         (term.label.partition("(")[0], set(fit.terms[term.label]), smooth.df)
-        for term, smooth in zip(fit.design.smooth_terms, fit.solution.terms, strict=True)
+        for term, smooth in zip(fit.design.backfitted, fit.regression.terms, strict=True)
     ]
 
 
@@ -67,16 +69,18 @@ def _rest_lies_within(small: Fit, large: Fit) -> bool:
     """The larger model must be able to reproduce all but the smaller one's bends."""
     if not isinstance(small, LinearFit):
         return True
-    eta = small.solution.eta - sum(bend.values for bend in small.solution.sweep.bends)
+    eta = small.predict(scale="link").to_numpy() - sum(
+        each.values for each in small.regression.bends
+    )
     gap = _left_over(large, eta)
     return bool(np.abs(gap).max() <= 1e-6 * np.ptp(eta) + 1e-9 * np.abs(eta).max())
 
 
 def _left_over(fit: Fit, eta: Floats) -> Floats:
     if isinstance(fit, LinearFit):
-        offset = fit.design.offset(fit.design.variables.training)
-        linear, target = fit.solution.linear, eta if offset is None else eta - offset
-        return target - linear.X @ linear.solve(target)
+        offset = fit.design.offset()
+        linear, target = fit.regression.linear, eta if offset is None else eta - offset
+        return linear.fit(target).residuals
     # A smoother reproduces whatever added to y just moves its curve by as much.
     name = "`"  # no formula can spell this
     recipe = replace(fit.recipe, formula=replace(fit.recipe.formula, response=column_name(name)))

@@ -1,7 +1,6 @@
 """Generalised additive models (Seoul, slides 38-50)."""
 
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,48 +9,47 @@ import pandas as pd
 
 from statkit.base.arguments import checked
 from statkit.base.display import Table
-from statkit.base.errors import StatkitError, held_warnings
 from statkit.base.language import _
 from statkit.base.types import Data, Floats, PerRow
-from statkit.fitting.head_start import guess_near, pilot_rows, scored_from
+from statkit.fitting.cautions import too_stiff
 from statkit.fitting.linear import FamilyName, LinearFit
 from statkit.fitting.prediction import Estimate
 from statkit.fitting.recipe import fit_formula
+from statkit.fitting.smooth_terms import fit_additive
 from statkit.fitting.summary import figures
-from statkit.fitting.term_tests import nonparametric_table, sequential_table
+from statkit.fitting.term_tests import nonparametric_table, parametric_table
 from statkit.formulas.design import Term, matrix
-from statkit.formulas.evaluate import cannot_compute, warn_of_extrapolation
+from statkit.formulas.evaluate import warn_of_extrapolation
 from statkit.formulas.variables import Values
 from statkit.methods import backfitting
-from statkit.methods.backfitting import SmoothTerm
+from statkit.methods.covariance import Where
 from statkit.methods.families import find_family
-from statkit.methods.least_squares import LeastSquares, sum_of_squares
-from statkit.methods.local_regression import LoessSmoother
-from statkit.methods.logistic_regression import Guess, Solution
-from statkit.methods.smoothing_spline import SplineSmoother, smoothing_spline
-from statkit.numerics.surfaces import InterpolatedSurface
+from statkit.methods.least_squares import sum_of_squares
+from statkit.numerics.patterns import pattern_p_value, some_rows
+from statkit.numerics.row_blocks import RowBlocks
 
 
 @checked
 def gam(
     formula: str,
     data: Data,
-    family: FamilyName = "gaussian",
+    family: FamilyName | None = None,
     subset: PerRow | None = None,
     weights: PerRow | None = None,
 ) -> "AdditiveFit":
-    """Fit g(μ) = β₀ + f₁(x₁) + ... + f_p(x_p) by backfitting, as `gam` in R's package gam.
+    """Fit g(μ) = β₀ + f₁(x₁) + ... + f_p(x_p). See `help(s)`, `help(te)` and `help(lo)` for the f.
 
-    `s(x, df=4)` is a smoothing spline whose smoother has the trace df + 1. `lo(x, span=0.5)` and
-    `lo(a, b, span=0.5)` are local linear regressions. Other terms are as in `lm`. Unlike R's,
-    the fit has standard errors on new data too.
+    Give the smoothness, as in `s(x, 4)` or `lo(x, span=0.5)`, and the fit is that of R's package
+    gam. Leave it out, and the data choose it. Other terms are as in `lm`. The family is
+    "binomial" for a response of yes or no, and otherwise "gaussian".
 
     >>> import statkit as sk
     >>> fit = gam("wage ~ s(year, 4) + s(age, 5) + education", sk.load_dataset("wage"))
     >>> round(fit.dispersion, 2), fit.df_residual
     (1235.69, 2986.0)
     """
-    return fit_formula(AdditiveFit, formula, data, subset, weights, find_family(family))
+    chosen = None if family is None else find_family(family)
+    return fit_formula(AdditiveFit, formula, data, subset, weights, chosen)
 
 
 @dataclass(frozen=True)
@@ -66,53 +64,43 @@ class BackfittingSweep:
 
 
 class AdditiveFit(LinearFit):
-    """The result of `gam`. Its coefficients are those of the straight-line part of each term."""
+    """The result of `gam`.
 
-    def _smooth_terms(self, weights: Floats | None) -> list[SmoothTerm]:
-        values = self._design.variables.training
-        self._smooth = self._design.smooth_terms
-        if self._smooth and not self._design.has_constant:
-            raise StatkitError(
-                _(
-                    "'{term}' is centred, so the model needs an intercept to set its level. Leave "
-                    "out the - 1 or the + 0.",
-                    term=self._smooth[0].label,
-                )
-            )
-        return [_smooth_term(term, values, self.n, weights) for term in self._smooth]
+    The coefficient of `s(x, df)` or `lo(x)` is that of its straight-line part. An automatic `s` or
+    `te` has one for each function of its basis, and they mean little one by one.
+    """
 
-    def _solve(self, *problem: Any) -> Solution:
-        guess = self._guess_from_sample()
-        return (guess and scored_from(guess, *problem)) or super()._solve(*problem)
-
-    def _guess_from_sample(self) -> Guess | None:
-        if not self._smooth or self.distribution.is_least_squares:
-            return None
-        if (sample := pilot_rows(self.n, self._design.X.p)) is None:
-            return None
-        with suppress(StatkitError), held_warnings():  # a sample may lack a level, say
-            pilot = self._recipe.fit_rows(self._rows.take(sample))
-            return guess_near(pilot._estimate(self._rows, False).eta, self.distribution)
-        return None
+    def _solve(self) -> None:
+        self._design, self._solution, self._spans = fit_additive(
+            self._recipe, self._rows, self._response
+        )
 
     @property
     def method(self) -> str:
         return _(self.distribution.additive_title)
 
     @property
-    def df(self) -> float:
-        return super().df + sum(term.df for term in self._solution.terms)
+    def chooses_smoothness(self) -> bool:
+        return bool(self._spans or self._design.penalised)
+
+    @property
+    def spans(self) -> dict[str, float]:
+        """The span that cross-validation chose for each `lo` without one."""
+        return dict(self._spans)
+
+    @property
+    def noise_fitted(self) -> float:
+        return self.whole_model.noise_fitted if self._design.smooth_terms else self.df
 
     @property
     def parametric_table(self) -> Table:
         """R's "Anova for Parametric Effects": each term's straight-line part, in order."""
-        return sequential_table(self._design, self._solution, self.df_residual)
+        return parametric_table(self)
 
     @property
     def nonparametric_table(self) -> Table:
         """R's "Anova for Nonparametric Effects": is each bend needed? F, or else chi-square."""
-        labels = [term.label for term in self._smooth]
-        return nonparametric_table(labels, self._solution, self.dispersion, self._df_of_tests)
+        return nonparametric_table(self)
 
     def sweeps(self) -> Iterator[BackfittingSweep]:
         """Replay the backfitting from straight lines, one sweep at a time, until it settles.
@@ -125,92 +113,94 @@ class AdditiveFit(LinearFit):
         >>> bool(np.isclose(last.rss, fit.deviance))
         True
         """
-        solution, values = self._solution, self._design.variables.training
-        replay = backfitting.sweeps(solution.linear, solution.terms, solution.sweep.y)
-        for number, sweep in enumerate(replay, start=1):
+        last, values = self.regression, self._design.variables.training
+        for number, sweep in enumerate(backfitting.sweeps(last.linear, last.terms, last.y), 1):
             effects = {
                 term.label: self._centred([term], values, self.n) @ sweep.coef[term.columns]
                 for term in self._design.terms
             }
-            for term, bend in zip(self._smooth, sweep.bends, strict=True):
+            for term, bend in zip(self._design.backfitted, sweep.bends, strict=True):
                 effects[term.label] += bend.values
             yield BackfittingSweep(
                 number,
                 pd.DataFrame(effects, self._rows.index),
                 self._by_row(sweep.residuals, "residuals"),
-                sum_of_squares(sweep.residuals, solution.linear.weights),
+                sum_of_squares(sweep.residuals, last.linear.weights),
                 sweep.change,
             )
             if sweep.change < backfitting.TOLERANCE:
                 return
 
-    def _estimate_from(self, values: Values, n: int, with_variance: bool) -> Estimate:
-        estimate = super()._estimate_from(values, n, with_variance)
-        for term in self._smooth:
-            estimate = self._with_bend(estimate, term, values, n)
-        return estimate
+    @property
+    def covariance_root(self) -> Floats:
+        if not self._design.backfitted:
+            return super().covariance_root
+        return self.whole_model.root
 
-    def _effect(self, terms: list[Term], values: Values, n: int, with_variance: bool) -> Estimate:
-        estimate = super()._effect(terms, values, n, with_variance)
-        for term in terms:
-            if term in self._smooth:
-                estimate = self._with_bend(estimate, term, values, n)
-        return estimate
+    def _leverages(self) -> Floats:
+        if not self._design.backfitted:
+            return super()._leverages()
+        return self.whole_model.leverages * self._linear.weights_or_one
 
-    def _with_bend(self, estimate: Estimate, term: Term, values: Values, n: int) -> Estimate:
-        """Add a term's bend. As in R, its variance is added as if the terms were independent."""
-        j = self._smooth.index(term)
-        smooth, bend = self._solution.terms[j], self._solution.sweep.bends[j]
-        x = values[term.label].points
-        surface = smooth.smoother.surface if isinstance(smooth.smoother, LoessSmoother) else None
-        if surface and surface.is_outside(x).any():
-            warn_of_extrapolation(term.label)
-        lines = matrix([term], values, n, True, smooth.lines.X.origin)
-        eta, variance = estimate
-        if variance is not None and isinstance(surface, InterpolatedSurface):
-            Q, q = (X @ smooth.lines.R_inverse for X in (smooth.lines.X, lines))
-            variance = variance + surface.bend_variance(x, Q, q)
-        elif variance is not None:
-            beyond_line = smooth.smoother.variance(x) - smooth.lines.variance(lines)
-            variance = variance + np.maximum(beyond_line, 0)
-        line = lines @ bend.line if bend.line.any() else 0.0
-        return Estimate(eta + bend.curve(x) - line, variance)
+    def _sum_of(
+        self, terms: Sequence[Term], X: RowBlocks, columns: Any, values: Values, with_variance: bool
+    ) -> Estimate:
+        if not self._design.backfitted:
+            return super()._sum_of(terms, X, columns, values, with_variance)
+        eta, beyond = X @ self._coef[columns], 0.0
+        where: Where = {}
+        for j, term in enumerate(self._design.backfitted):
+            if term not in terms:
+                continue
+            smooth, bend = self.regression.terms[j], self.regression.bends[j]
+            x, lines = where[j] = (
+                values[term.label].points,
+                matrix([term], values, X.n, True, smooth.lines.X.origin),
+            )
+            eta += bend.curve(x) - (lines @ bend.line if bend.line.any() else 0.0)
+            surface = getattr(smooth.smoother, "surface", None)
+            if surface and surface.is_outside(x).any():
+                warn_of_extrapolation(term.label)
+                beyond += surface.variance_beyond_box(x) if with_variance else 0.0
+        if not with_variance:
+            return Estimate(eta, None)
+        return Estimate(eta, self.whole_model.variance(X, columns, where) + beyond)
+
+    def _stiffness(self) -> list[str]:
+        rows, last = some_rows(self.n), self.regression
+        e, w = last.residuals[rows], last.linear.weights_or_one[rows]
+        messages = []
+        for term, smooth in zip(self._design.backfitted, last.terms, strict=True):
+            pattern = pattern_p_value(smooth.x[rows], e, w, smooth.smoother.df)
+            messages += too_stiff(term.label, pattern, term.label in self._spans)
+        for term, basis in self._design.penalised.items():
+            x = self._design.variables.training[term.label].x[rows]
+            pattern = basis.pattern(x, e, w, last.linear.df[term.columns])
+            messages += too_stiff(term.label, pattern, basis.may_grow)
+        return messages
 
     def _details(self, full: bool) -> list[str | Table]:
-        parts: list[str | Table] = [_("Anova for parametric effects:"), self.parametric_table]
-        if self._smooth:
-            parts += [_("Anova for nonparametric effects:"), self.nonparametric_table]
-        if full:
-            iterations = self._solution.iterations
-            parts.append(
-                figures({_("Dispersion"): self.dispersion, _("Scoring iterations"): iterations})
-            )
-        return parts
-
-
-def _smooth_term(term: Term, values: Values, n: int, weights: Floats | None) -> SmoothTerm:
-    smoother = _make_smoother(term, values, weights)
-    # A spline has checked that x varies, so X'WX can wait until it is needed.
-    kept = np.arange(2) if isinstance(smoother, SplineSmoother) else None
-    return SmoothTerm(smoother, LeastSquares(matrix([term], values, n, True), weights, kept))
-
-
-def _make_smoother(
-    term: Term, values: Values, weights: Floats | None
-) -> SplineSmoother | LoessSmoother:
-    if len(term.variables) > 1:
-        raise StatkitError(
-            _(
-                "'{term}' puts a smoother in an interaction. Use lo(a, b) for two numbers, or a "
-                "basis such as ns(x, df=4) * group.",
-                term=term.label,
-            )
+        parts: list[str | Table] = [_("Each whole term, given all the others:"), self.term_table]
+        for term, basis in self._design.penalised.items():
+            knots = " × ".join(str(margin.k) for margin in basis.margins)
+            line = _("{term}: df chosen by REML, on {knots} knots", term=term.label, knots=knots)
+            parts.append(line)
+        for label, span in self._spans.items():
+            parts.append(_("{term}: span {span} chosen by cross-validation", term=label, span=span))
+        if not full:
+            return parts
+        ordinary = self._ordinary(self.coef_table).described(
+            statistic="z" if self.df_of_tests == np.inf else "t"
         )
-    call = values[term.label]
-    try:
-        if call.function == "lo":
-            return LoessSmoother(call.points, weights, normalize=False, as_lo=True, **call.options)
-        return smoothing_spline(call.points, weights, df=call.options["df"] + 1)
-    except StatkitError as refusal:
-        hint = _("The smoother of s(x, df) has df + 1 degrees of freedom.") * (call.function == "s")
-        raise cannot_compute(term.label, f"{refusal} {hint}".strip()) from None
+        parts += [_("Coefficients of the terms that are not smooth:"), ordinary]
+        parts += [
+            _("Anova for parametric effects: each straight-line part, after those above it:"),
+            self.parametric_table,
+        ]
+        if self._design.smooth_terms:
+            parts += [
+                _("Anova for nonparametric effects: whether each term bends away from its line:"),
+                self.nonparametric_table,
+            ]
+        last = {_("Dispersion"): self.dispersion} if self.distribution.has_likelihood else {}
+        return [*parts, figures(last | {_("Scoring iterations"): self._solution.iterations})]

@@ -1,25 +1,29 @@
-"""What a user must be told about a fit: aliasing, separation and failure to converge."""
+"""What a user must be told about a fit: aliasing, separation, stiffness and the like."""
 
 import numpy as np
 
 from statkit.base.errors import listed
-from statkit.base.language import _
+from statkit.base.language import N_, _
 from statkit.base.types import Array, Floats
 from statkit.formulas.design import Design, Term
 from statkit.formulas.response import Response
+from statkit.methods.least_squares import sum_of_squares
 from statkit.methods.logistic_regression import Solution
+from statkit.numerics.distributions import deviance_test
 
 
 def cautions(
     design: Design, response: Response, solution: Solution, df_residual: float
 ) -> list[str]:
     messages = []
-    if len(solution.linear.kept) < len(design.names):
+    # An automatic smooth may well share its line with another term.
+    is_aliased = (solution.regression.linear.df == 0) & ~design.columns_of(design.penalised)
+    if is_aliased.any():
         messages.append(
             _(
                 "Aliased, and so not estimated: {names}. Each is constant, or follows exactly "
                 "from earlier columns, as in the dummy trap. Leave it out of the model.",
-                names=listed(np.delete(design.names, solution.linear.kept)),
+                names=listed(np.array(design.names)[is_aliased]),
             )
         )
     if df_residual <= 1e-6:
@@ -49,7 +53,47 @@ def cautions(
                 formula=design.formula.text,
             )
         )
-    return messages
+    return messages + _overdispersion(response, solution.eta, df_residual)
+
+
+def _overdispersion(response: Response, eta: Floats, df_residual: float) -> list[str]:
+    family, y = response.family, response.y
+    is_yes_or_no = family.is_probability and (response.classes or ((y == 0) | (y == 1)).all())
+    if family.dispersion_parameters or is_yes_or_no or df_residual < 1:
+        return []
+    mu = family.mean(eta)
+    if response.weights is not None:  # a weight on a whole count repeats the row
+        is_rate = not family.is_probability and (y != y.round()).any()
+        trials = response.trials if family.is_probability or is_rate else 1
+        df_residual += max(np.sum(response.weights / trials) - len(y), 0)
+    pearson = sum_of_squares((y - mu) / np.sqrt(family.variance(mu)), response.weights)
+    if pearson < 1.15 * df_residual or deviance_test(pearson, df_residual, 1, np.inf)[1] > 0.05:
+        return []
+    message = _(
+        "The counts vary {ratio} times as much as the family allows, so the standard errors and "
+        'p-values are too small. Use family="{quasi}".',
+        ratio=f"{pearson / df_residual:.1f}",
+        quasi=f"quasi{family.name}",
+    )
+    return [message]
+
+
+def too_stiff(label: str, pattern: float, was_chosen: bool) -> list[str]:
+    """Speak up if a smoother's residuals show a plain pattern, given the p-value of that."""
+    if not pattern < 0.001:
+        return []
+    if was_chosen:
+        message = N_(
+            "The residuals of '{term}' still follow its predictor, as they do at a jump or when "
+            "neighbouring rows are correlated. Its band and p-values then claim too much. Add a "
+            "term for the jump, or fit the means of such rows."
+        )
+    else:
+        message = N_(
+            "'{term}' is too stiff: the residuals still follow its predictor, so its band and "
+            "tests do not hold. Leave out df, lam, span or k, and the data choose."
+        )
+    return [_(message, term=label)]
 
 
 def _runaway_rows(step: Floats, response: Response) -> Array:
@@ -81,7 +125,7 @@ def _separating(
     if levels and not runaway.all():
         return listed(levels)
 
-    direction = solution.linear.reweighted(None).solve(step)
+    direction = solution.regression.linear.reweighted(None).solve(step)
 
     def push(term: Term) -> Floats:
         own = np.zeros_like(direction)

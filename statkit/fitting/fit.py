@@ -1,16 +1,9 @@
-"""The result of every fitter, put together from its parts.
-
-model.py        the formula, the rows, ŷ and the residuals
-goodness.py     R², F, AIC and BIC
-influence.py    leverages, studentised residuals and Cook's distance
-prediction.py   predictions and their intervals
-
-This file adds the coefficients, the summary and the pictures.
-"""
+"""The result of every fitter. To `Model` and `Prediction` it adds what judges and shows a fit."""
 
 import inspect
 from abc import abstractmethod
 from collections.abc import Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, Literal, Self
 
 import numpy as np
@@ -19,8 +12,6 @@ import pandas as pd
 from statkit.base.arguments import checked
 from statkit.base.display import Report, Table
 from statkit.base.types import Array, Data, Floats
-from statkit.fitting.goodness import GoodnessOfFit
-from statkit.fitting.influence import Influence
 from statkit.fitting.prediction import Interval, Prediction
 from statkit.fitting.summary import summarise
 from statkit.formulas.columns import as_frame
@@ -31,7 +22,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-class Fit(GoodnessOfFit, Influence, Prediction):
+class Fit(Prediction):
     """A fitted model. It never changes, whatever happens to the data afterwards.
 
     A figure that a model does not define, such as R² in a logistic regression, is NaN.
@@ -65,7 +56,10 @@ class Fit(GoodnessOfFit, Influence, Prediction):
 
     @property
     def cautions(self) -> list[str]:
-        """What must be kept in mind about this fit, such as aliasing or separation."""
+        """What must be kept in mind about this fit, such as aliasing or too stiff a curve."""
+        return self._cautions() + self._too_stiff
+
+    def _cautions(self) -> list[str]:
         return []
 
     @property
@@ -81,10 +75,55 @@ class Fit(GoodnessOfFit, Influence, Prediction):
         errors = self._standard_errors
         with np.errstate(divide="ignore", invalid="ignore"):
             statistics = estimates / errors
-        p_values = two_sided_p(statistics, self._df_of_tests)
+        p_values = two_sided_p(statistics, self.df_of_tests)
         return Table.of(
             names, estimate=estimates, std_error=errors, statistic=statistics, p_value=p_values
-        ).described(self._caption("link"), statistic="z" if self._df_of_tests == np.inf else "t")
+        ).described(self._caption("link"), statistic="z" if self.df_of_tests == np.inf else "t")
+
+    # How far each row lies from the fit, and sways it. NaN where h = 1, or the fit is exact.
+
+    @abstractmethod
+    def _leverages(self) -> Floats: ...
+
+    @property
+    def leverages(self) -> pd.Series:
+        """The diagonal of the hat matrix S in ŷ = Sy: R's `hatvalues`."""
+        return self._by_row(self._h, "leverages")
+
+    @property
+    def standardized_residuals(self) -> pd.Series:
+        """e / (σ√(1 - h)), with h the leverage and e the deviance residual: R's `rstandard`."""
+        with np.errstate(divide="ignore", invalid="ignore"):
+            values = self._deviance_residuals / np.sqrt(self.dispersion * self._one_minus_h)
+        return self._by_row(values, "standardized_residuals")
+
+    @property
+    def studentized_residuals(self) -> pd.Series:
+        """As the standardised ones, but with σ estimated without the row: R's `rstudent`."""
+        e = self._deviance_residuals
+        # Without the row, the deviance falls by this much: exactly so, in least squares.
+        own = self._pearson_squares / self._one_minus_h
+        fall = e**2 + self._h * own
+        rest = np.maximum(self._squares - own, 0)
+        with np.errstate(divide="ignore", invalid="ignore"):
+            squares = fall / self.distribution.dispersion(rest, self.df_residual - 1)
+        return self._by_row(np.sign(e) * np.sqrt(squares), "studentized_residuals")
+
+    @property
+    def cooks_distance(self) -> pd.Series:
+        """How far the fit moves without each row, r² h / (df (1 - h)): R's `cooks.distance`."""
+        room = self._one_minus_h
+        with np.errstate(divide="ignore", invalid="ignore"):
+            r_squared = self._pearson_squares / (self.dispersion * room)
+            return self._by_row(r_squared * self._h / (self.df * room), "cooks_distance")
+
+    @cached_property
+    def _h(self) -> Floats:
+        return self._leverages()
+
+    @property
+    def _one_minus_h(self) -> Floats:
+        return np.where((self._h < 1 - 1e-9) & (not self.is_exact), 1 - self._h, np.nan)
 
     def refit(self, data: Data) -> Self:
         """Fit the same model to other data, learning its knots and levels anew.

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -14,23 +15,24 @@ from statkit.base.language import N_, _
 from statkit.base.types import Data, Floats, Indices, NewData, PerRow
 from statkit.fitting.cautions import cautions
 from statkit.fitting.fit import Fit
-from statkit.fitting.influence import variance_inflation
 from statkit.fitting.prediction import Estimate
 from statkit.fitting.recipe import Recipe, fit_formula
 from statkit.fitting.summary import overall_f_test
+from statkit.fitting.term_tests import term_table
 from statkit.formulas.design import Design, Term, matrix
 from statkit.formulas.formula import columns_in
+from statkit.formulas.response import Response
 from statkit.formulas.rows import Rows
 from statkit.formulas.syntax import column_name, parse
 from statkit.formulas.variables import Values
-from statkit.methods.backfitting import SmoothTerm
+from statkit.methods.covariance import WholeModel
 from statkit.methods.families import find_family
-from statkit.methods.least_squares import LeastSquares
-from statkit.methods.logistic_regression import Solution, first_weights, fisher_scoring
+from statkit.methods.least_squares import LeastSquares, Regression
+from statkit.methods.logistic_regression import Round, Solution, fisher_scoring
 from statkit.numerics.distributions import two_sided_quantile
 from statkit.numerics.row_blocks import RowBlocks
 
-FamilyName = Literal["gaussian", "binomial", "poisson"]
+FamilyName = Literal["gaussian", "binomial", "poisson", "quasibinomial", "quasipoisson"]
 
 
 @checked
@@ -61,12 +63,26 @@ def glm(
 
     g is log(μ / (1 - μ)) for "binomial", log(μ) for "poisson" and μ for "gaussian". A binomial
     response is true or false, 0 or 1, two classes, or `cbind(successes, failures)`.
+    "quasibinomial" and "quasipoisson" fit the same, but estimate how much the counts vary.
 
     >>> fit = glm("ill ~ 1", {"ill": ["no", "no", "no", "yes"]})
     >>> round(float(fit.fitted[0]), 6)
     0.25
     """
     return fit_formula(LinearFit, formula, data, subset, weights, find_family(family))
+
+
+def fit_linear(design: Design, response: Response) -> Solution:
+    X, y, offset = design.X, response.y, design.offset()
+    if response.family.is_least_squares:
+        fit = LeastSquares(X, response.weights).fit(y if offset is None else y - offset)
+        return Solution.of(fit, offset)
+
+    def regress(round: Round) -> Regression:
+        return LeastSquares(X, round.w, round.earlier and round.earlier.linear.kept).fit(round.z)
+
+    # From R's own first guess: its standard errors come from the last round but one.
+    return fisher_scoring(regress, y, response.weights, response.family, offset)
 
 
 class LinearFit(Fit):
@@ -76,24 +92,15 @@ class LinearFit(Fit):
 
     def __init__(self, recipe: Recipe, rows: Rows) -> None:
         super().__init__(recipe, rows)
-        self._design = Design(recipe.formula, rows)
-        y, weights = self._response.y, self._response.weights
-        start = first_weights(recipe.family, y, weights)
-        smooth_terms = self._smooth_terms(start)
-        linear = LeastSquares(self._design.X, start)
-        offset = self._design.offset(self._design.variables.training)
-        self._solution = self._solve(linear, smooth_terms, y, weights, recipe.family, offset)
-        self._linear, self._coef = self._solution.linear, self._solution.sweep.coef
-        for message in self.cautions:
+        self._solve()
+        self._linear, self._coef = self.regression.linear, self.regression.coef
+        for message in self._cautions():
             warn(message)
 
-    def _solve(self, *problem: Any) -> Solution:
-        # From R's own first guess: its standard errors come from the last round but one.
-        return fisher_scoring(*problem)
-
-    def _smooth_terms(self, weights: Floats | None) -> list[SmoothTerm]:
+    def _solve(self) -> None:
+        self._design = Design(self._recipe.formula, self._rows)
         self._design.refuse_smoothers()
-        return []
+        self._solution = fit_linear(self._design, self._response)
 
     @property
     def method(self) -> str:
@@ -101,7 +108,7 @@ class LinearFit(Fit):
 
     @property
     def df(self) -> float:
-        return float(len(self._linear.kept))
+        return float(self._linear.df.sum() + sum(term.df for term in self.regression.terms))
 
     @property
     def design(self) -> Design:
@@ -109,9 +116,29 @@ class LinearFit(Fit):
         return self._design
 
     @property
-    def solution(self) -> Solution:
+    def regression(self) -> Regression:
         """The last least-squares problem that was solved."""
-        return self._solution
+        return self._solution.regression
+
+    @cached_property
+    def whole_model(self) -> WholeModel:
+        """The equations of all terms at once."""
+        return WholeModel(self._linear, self.regression.terms, self.regression.y)
+
+    @property
+    def covariance_root(self) -> Floats:
+        """The matrix for which root @ root' is the covariance over σ², at the design's origin."""
+        return self._linear.R_inverse
+
+    @property
+    def term_table(self) -> Table:
+        """The `df` of each whole term, and Wald's test of it given all the others.
+
+        >>> import statkit as sk
+        >>> lm("mpg ~ wt + hp", sk.load_dataset("cars")).term_table["statistic"].round(3).tolist()
+        [37.561, 12.381]
+        """
+        return term_table(self)
 
     @property
     def terms(self) -> dict[str, tuple[str, ...]]:
@@ -127,13 +154,13 @@ class LinearFit(Fit):
     @property
     def covariance(self) -> pd.DataFrame:
         """The covariance matrix of the coefficients, σ²(X'WX)⁻¹: R's `vcov`."""
-        root, names = self._from_zero(self._linear.R_inverse), self._design.names
+        root, names = self._from_zero(self.covariance_root), self._design.names
         return pd.DataFrame(self.dispersion * root @ root.T, names, names)
 
     def confint(self, level: float = 0.95) -> Table:
         """Return estimate ± t·se for each coefficient: R's `confint`, or `confint.default`."""
         names, estimates = self._coefficients()
-        margin = two_sided_quantile(level, self._df_of_tests) * self._standard_errors
+        margin = two_sided_quantile(level, self.df_of_tests) * self._standard_errors
         table = Table.of(names, lower=estimates - margin, upper=estimates + margin)
         return table.described(self._caption("link"))
 
@@ -150,31 +177,61 @@ class LinearFit(Fit):
             raise StatkitError(
                 _('Only a logistic model has odds ratios. Use glm with family="binomial".')
             )
-        ends = self.confint(level)
-        with np.errstate(over="ignore"):
-            columns = {name: np.exp(v) for name, v in {"estimate": self.coef, **ends}.items()}
         caption = _("Odds of {event}", event=self._response.event)
-        return Table.of(ends.index, **columns).described(caption, estimate=N_("Odds ratio"))
+        return self._ratios(level).described(caption, estimate=N_("Odds ratio"))
+
+    def rate_ratios(self, level: float = 0.95) -> Table:
+        """Return e^β and its interval: what one more unit multiplies the mean count by.
+
+        >>> calls = {"rain": [0, 0, 1, 1], "calls": [2, 4, 5, 7]}
+        >>> glm("calls ~ rain", calls, "poisson").rate_ratios()["estimate"].round(4).tolist()
+        [3.0, 2.0]
+        """
+        if self.distribution.is_probability or self.distribution.is_least_squares:
+            raise StatkitError(
+                _('Only a model of counts has rate ratios. Use family="poisson" or "quasipoisson".')
+            )
+        caption = _("Rate of {name}", name=self._response.label)
+        return self._ratios(level).described(caption, estimate=N_("Rate ratio"))
+
+    def _ratios(self, level: float) -> Table:
+        columns = {"estimate": self.coef, **self.confint(level)}
+        with np.errstate(over="ignore"):
+            ratios = {name: np.exp(values) for name, values in columns.items()}
+        return self._ordinary(Table.of(self._design.names, **ratios))
+
+    def _ordinary(self, table: Table) -> Table:
+        """Leave out the coefficients of smooth terms, which say little by themselves."""
+        rows = table[~self._design.columns_of(self._design.smooth_terms)]
+        return Table.of(rows.index, **rows)
 
     @property
     def vif(self) -> pd.Series:
         """How many times the other terms inflate each term's variance: `vif` in R's package car.
 
         For one column it is 1 / (1 - R²), from its regression on the others. A term of d columns
-        gets the generalised VIF, whose d-th root can be read in the same way.
+        gets the generalised VIF, whose d-th root can be read in the same way. For a smooth
+        term it is the curve's mean variance, over what that would be without the other terms.
 
         >>> import statkit as sk
         >>> lm("mpg ~ wt + hp", sk.load_dataset("cars")).vif.round(4).tolist()
         [1.7666, 1.7666]
         """
-        if len(self._linear.kept) < len(self._design.names):
+        design, first = self._design, int(self._recipe.formula.intercept)
+        if not self._linear.df[~design.columns_of(design.penalised)].all():
             raise StatkitError(self.cautions[0])
-        first, terms = int(self._recipe.formula.intercept), self._design.terms
         if not first:
             warn(_("Without an intercept, the VIF also grows with each column's mean. Add one."))
-        root = self._linear.R_inverse[first:]
-        places = [slice(t.columns.start - first, t.columns.stop - first) for t in terms]
-        values = variance_inflation(root @ root.T, places)
+        values = []
+        for term in design.terms:
+            own = design.columns_of([term])
+            if term in design.smooth_terms:
+                bends = [j for j, each in enumerate(design.backfitted) if each is term]
+                values.append(self.whole_model.inflation(own, bends))
+            else:  # Fox and Monette's ratio of determinants
+                R = np.linalg.qr(self._linear.XtWX.R[first:, own[self._linear.kept]], mode="r")
+                root = R @ self.covariance_root[own]
+                values.append(np.linalg.det(root @ root.T))
         return pd.Series(values, list(self.terms), dtype=float, name="vif")
 
     def partial_effect(
@@ -230,11 +287,15 @@ class LinearFit(Fit):
         return self._solution.eta
 
     def _effect(self, terms: list[Term], values: Values, n: int, with_variance: bool) -> Estimate:
-        columns, centred = _columns(terms), self._centred(terms, values, n)
-        variance = (
-            centred.squared_lengths(self._linear.R_inverse[columns]) if with_variance else None
-        )
-        return Estimate(centred @ self._coef[columns], variance)
+        X = self._centred(terms, values, n)
+        return self._sum_of(terms, X, _columns(terms), values, with_variance)
+
+    def _sum_of(
+        self, terms: Sequence[Term], X: RowBlocks, columns: Any, values: Values, with_variance: bool
+    ) -> Estimate:
+        """Add up some terms in some rows, where X has those `columns` of the design."""
+        variance = X.squared_lengths(self._linear.R_inverse[columns]) if with_variance else None
+        return Estimate(X @ self._coef[columns], variance)
 
     def _centred(self, terms: list[Term], values: Values, n: int) -> RowBlocks:
         X = self._design.X
@@ -242,22 +303,19 @@ class LinearFit(Fit):
         return matrix(terms, values, n, False, means[_columns(terms)])
 
     def _estimate(self, rows: Rows, with_variance: bool) -> Estimate:
-        return self._estimate_from(self._design.variables.at(rows), len(rows), with_variance)
-
-    def _estimate_from(self, values: Values, n: int, with_variance: bool) -> Estimate:
-        X = self._design.X
-        if values is not self._design.variables.training:
-            X = self._design.matrix(values, n)
+        X, values = self._design.X, self._design.variables.at(rows)
+        if rows is not self._rows:
+            X = self._design.matrix(values, len(rows))
             self._check_estimable(X)
-        eta, offset = X @ self._coef, self._design.offset(values)
-        variance = self._linear.variance(X) if with_variance else None
+        eta, variance = self._sum_of(self._design.terms, X, slice(None), values, with_variance)
+        offset = self._design.offset(values)
         return Estimate(eta if offset is None else eta + offset, variance)
 
     def _deviance_of_offsets(self) -> float:
         if self._recipe.formula.intercept:
             with held_warnings():  # the whole model has given them
                 return self._recipe.with_terms([]).fit_rows(self._rows).deviance
-        family, offset = self.distribution, self._design.offset(self._design.variables.training)
+        family, offset = self.distribution, self._design.offset()
         assert offset is not None
         return family.deviance(self._response.y, family.mean(offset), self._response.weights)
 
@@ -272,28 +330,28 @@ class LinearFit(Fit):
             )
 
     def _leverages(self) -> Floats:
-        variance = self._estimate(self._rows, with_variance=True).variance
-        assert variance is not None
-        return variance if self._linear.weights is None else self._linear.weights * variance
+        return self._linear.variance(self._design.X) * self._linear.weights_or_one
 
     def _coefficients(self) -> tuple[list[str], Floats]:
         return self._design.names, self._from_zero(self._coef)
 
     def _coefficient_variances(self) -> Floats:
-        return (self._from_zero(self._linear.R_inverse) ** 2).sum(axis=1)
+        return (self._from_zero(self.covariance_root) ** 2).sum(axis=1)
 
     def _from_zero(self, coef: Floats) -> Floats:
         """Move the intercept from the design's origin to zero, and blank what is aliased."""
         moved = np.full_like(coef, np.nan)
         moved[self._linear.kept] = coef[self._linear.kept]
-        moved[0] -= self._design.X.origin @ coef
+        X, origin = self._design.X, self._design.X.origin.copy()
+        for term in self._design.penalised if X.intercept else ():  # these count as centred
+            origin[term.columns] = -X.column_means[term.columns]
+        moved[0] -= origin @ coef
         return moved
 
     def _details(self, full: bool) -> list[str | Table]:
         return [self.coef_table, *(overall_f_test(self) if full else [])]
 
-    @property
-    def cautions(self) -> list[str]:
+    def _cautions(self) -> list[str]:
         return cautions(self._design, self._response, self._solution, self.df_residual)
 
 

@@ -17,6 +17,7 @@ from statkit.fitting.smoother_fit import SmootherFit
 from statkit.fitting.summary import figures
 from statkit.formulas.evaluate import warn_of_extrapolation
 from statkit.formulas.rows import Rows
+from statkit.methods.choosing_span import choose_span
 from statkit.methods.local_regression import LoessSmoother
 from statkit.numerics.outliers import pseudo_values, robustness
 
@@ -28,7 +29,7 @@ ROBUST_REFITS = 3
 def loess(
     formula: str,
     data: Data,
-    span: float = 0.75,
+    span: float | None = None,
     degree: int = 2,
     surface: Literal["interpolate", "direct"] = "interpolate",
     family: Literal["gaussian", "symmetric"] = "gaussian",
@@ -41,6 +42,7 @@ def loess(
     It minimises Σ K(x_i, x₀) (y_i - β₀ - β₁(x_i - x₀) - ...)², with tricube weights K, and
     predicts β₀. `surface="direct"` does so at every x₀; "interpolate" at a few, which it joins.
     `family="symmetric"` resists outliers. Outside the data R gives NA, and this the direct fit.
+    Without a `span`, cross-validation chooses one. R's default is 0.75.
 
     >>> import statkit as sk
     >>> fit = loess("wage ~ age", sk.load_dataset("wage"), span=0.2)
@@ -67,9 +69,21 @@ class LoessFit(SmootherFit):
 
     def __init__(self, recipe: Recipe, rows: Rows) -> None:
         super().__init__(recipe, rows)
-        options, y = dict(recipe.options), self._response.y
-        self._is_robust = options.pop("robust")
-        self._smoother = LoessSmoother(self._x, self._response.weights, **options)
+        self._is_robust, self._span = recipe.options["robust"], recipe.options["span"]
+        if self._span is None:
+
+            def fit_with(span: float) -> tuple[Floats, Floats]:
+                self._fit_with(span)
+                return self._response.y - self._curve.fitted, self._smoother.leverages
+
+            power = 1 if self._is_robust else 2  # squares would give the outliers the last word
+            self._span = choose_span(fit_with, self._x, self._response.weights, power)
+        self._fit_with(self._span)
+
+    def _fit_with(self, span: float) -> None:
+        options = {name: self._recipe.options[name] for name in ("degree", "surface", "normalize")}
+        y = self._response.y
+        self._smoother = LoessSmoother(self._x, self._response.weights, span=span, **options)
         self._curve, self._kept = self._smoother.smooth(y), np.ones(self.n)
         # As in R, degrees of freedom and variances stay those of the first smoother.
         for _refit in range(ROBUST_REFITS if self._is_robust else 0):
@@ -81,8 +95,13 @@ class LoessFit(SmootherFit):
         return _("Local regression")
 
     @property
-    def is_linear_in_y(self) -> bool:
-        return not self._is_robust
+    def chooses_smoothness(self) -> bool:
+        return self._recipe.options["span"] is None
+
+    @property
+    def span(self) -> float:
+        """The span, as given or as chosen."""
+        return self._span
 
     @property
     def trace_s(self) -> float:
@@ -136,7 +155,7 @@ class LoessFit(SmootherFit):
         return points[0]
 
     @property
-    def _df_of_tests(self) -> float:
+    def df_of_tests(self) -> float:
         """δ₁² / δ₂, as in R."""
         delta1 = self.df_residual
         return delta1**2 / self._smoother.surface.delta2 if delta1 > NO_DF else np.nan
@@ -148,9 +167,9 @@ class LoessFit(SmootherFit):
         return Estimate(self._curve(x), self._smoother.variance(x) if with_variance else None)
 
     def _details(self, full: bool) -> list[str | Table]:
-        options = self._recipe.options
         return [
-            figures({_("Span"): options["span"], _("Degree"): options["degree"]}),
+            figures({_("Span"): self._span, _("Degree"): self._recipe.options["degree"]}),
+            *[_("The span was chosen by cross-validation.")] * self.chooses_smoothness,
             figures(
                 {_("Effective degrees of freedom") + ", tr S": self.df, "tr S'S": self.trace_sts}
             ),

@@ -1,4 +1,4 @@
-"""What every fit knows: its formula, its rows, ŷ, and how far y lies from ŷ."""
+"""What every fit knows: its formula, its rows, ŷ, how far y lies from ŷ, and how well it fits."""
 
 from abc import ABC, abstractmethod
 from functools import cached_property
@@ -56,7 +56,7 @@ class Model(ABC):
 
     @property
     def family(self) -> str:
-        """The family: "gaussian", "binomial" or "poisson"."""
+        """The family: "gaussian", "binomial", "poisson" or a quasi one."""
         return self._recipe.family.name
 
     @property
@@ -155,7 +155,7 @@ class Model(ABC):
 
     @cached_property
     def dispersion(self) -> float:
-        """σ², estimated by deviance / df_residual. It is 1 in the other families."""
+        """σ², estimated by Σ w (y - μ)² / V(μ) / df_residual. For binomial and Poisson it is 1."""
         if self.is_exact and self.df_residual > 1e-6 and np.ptp(self._response.y):
             warn(
                 _(
@@ -163,7 +163,17 @@ class Model(ABC):
                     "rounding alone. Check that the response is not computed from the predictors."
                 )
             )
-        return self.distribution.dispersion(self.deviance, self.df_residual)
+        return self.distribution.dispersion(self._squares, self.df_residual)
+
+    @cached_property
+    def _squares(self) -> float:
+        is_quasi = not self.distribution.has_likelihood
+        return float(self._pearson_squares.sum()) if is_quasi else self.deviance
+
+    @property
+    def _pearson_squares(self) -> Floats:
+        squares = self._weights * (self._response.y - self._mu) ** 2
+        return squares / self.distribution.variance(self._mu)
 
     @property
     def sigma(self) -> float:
@@ -171,8 +181,67 @@ class Model(ABC):
         return self.dispersion**0.5
 
     @property
-    def _df_of_tests(self) -> float:
+    def df_of_tests(self) -> float:
+        """The degrees of freedom of t and of F's denominator, infinite where σ² is known."""
         return self.distribution.df_of_tests(self.df_residual)
+
+    # How well it fits.
+
+    @cached_property
+    def null_deviance(self) -> float:
+        """The deviance of the intercept alone: the total sum of squares."""
+        family, y, weights = self._recipe.family, self._response.y, self._response.weights
+        if self._recipe.formula.offsets:
+            return self._deviance_of_offsets()
+        if not self._recipe.formula.intercept:
+            return family.deviance(y, family.mean(np.zeros(self.n)), weights)
+        if y.min() == y.max():
+            return 0.0
+        return family.deviance(y, np.full(self.n, np.average(y, weights=weights)), weights)
+
+    def _deviance_of_offsets(self) -> float:
+        raise NotImplementedError
+
+    @property
+    def df_null(self) -> int:
+        """The degrees of freedom of `null_deviance`: n - 1, or n without an intercept."""
+        return self.n - self._recipe.formula.intercept
+
+    @property
+    def r_squared(self) -> float:
+        """1 - SSE / SST."""
+        defined = self.distribution.is_least_squares and self.null_deviance > 0
+        return 1 - self.deviance / self.null_deviance if defined else np.nan
+
+    @property
+    def adj_r_squared(self) -> float:
+        """1 - (1 - R²)(n - 1) / df_residual."""
+        if self.df_residual <= 1e-6:
+            return np.nan
+        return 1 - (1 - self.r_squared) * self.df_null / self.df_residual
+
+    @property
+    def f_statistic(self) -> float:
+        """(SSR / its df) / σ², which tests the model against the intercept alone."""
+        df = self.df_null - self.df_residual
+        if not self.distribution.is_least_squares or df < 1e-6:
+            return np.nan
+        with np.errstate(divide="ignore", invalid="ignore"):
+            return float(np.divide((self.null_deviance - self.deviance) / df, self.dispersion))
+
+    @property
+    def aic(self) -> float:
+        """-2 log-likelihood + 2 df, where σ counts as one more parameter, as in R."""
+        return self._criterion(penalty=2)
+
+    @property
+    def bic(self) -> float:
+        """As `aic`, with log(n) in place of 2 for each parameter: R's `BIC`."""
+        return self._criterion(penalty=np.log(self.n))
+
+    def _criterion(self, penalty: float) -> float:
+        parameters = self.df + self.distribution.dispersion_parameters
+        return float(penalty * parameters - 2 * self._response.log_likelihood(self._mu))
 
     # Its parts, for code that builds on a fit.
 
@@ -192,6 +261,11 @@ class Model(ABC):
         return self._response
 
     @property
-    def is_linear_in_y(self) -> bool:
-        """Whether ŷ = Sy for an S that y has no part in, as it has if it chooses λ."""
-        return self.distribution.is_least_squares
+    def chooses_smoothness(self) -> bool:
+        """Whether y had a say in how smooth the fit is."""
+        return False
+
+    @property
+    def noise_fitted(self) -> float:
+        """tr(2S - S'S): how many σ² the fit takes from the SSE of pure noise."""
+        return self.n - self.df_residual

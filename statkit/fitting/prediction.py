@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Callable
+from functools import cached_property
 from numbers import Real
 from typing import Any, Literal, NamedTuple, overload
 
@@ -36,6 +37,14 @@ class Prediction(Model):
     @abstractmethod
     def _estimate(self, rows: Rows, with_variance: bool) -> Estimate:
         """Predict complete rows on the link scale."""
+
+    def _stiffness(self) -> list[str]:
+        return []
+
+    @cached_property
+    def _too_stiff(self) -> list[str]:
+        """Looked for when a fit is shown or gives a band, so that a search among fits is quiet."""
+        return [] if self.is_exact else self._stiffness()
 
     @overload
     def predict(
@@ -129,8 +138,10 @@ class Prediction(Model):
     def _band(self, estimate: Estimate, level: float, noise: Any = 0.0) -> dict[str, Floats]:
         if estimate.variance is None:
             return {"fit": estimate.eta}
+        for message in self._too_stiff:
+            warn(message)
         se, spread = (np.sqrt(self.dispersion * (estimate.variance + v)) for v in (0, noise))
-        return band(estimate.eta, se, two_sided_quantile(level, self._df_of_tests) * spread)
+        return band(estimate.eta, se, two_sided_quantile(level, self.df_of_tests) * spread)
 
     def _caption(self, scale: Scale) -> str:
         """Name the scale of a table, unless it is plainly that of a column in the data."""

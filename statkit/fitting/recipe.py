@@ -15,6 +15,7 @@ from statkit.base.types import Data, PerRow
 from statkit.formulas.columns import as_frame, column_labels, is_categorical
 from statkit.formulas.factors import level_name
 from statkit.formulas.formula import Formula, Term, check_columns, read_formula
+from statkit.formulas.response import usual_family
 from statkit.formulas.rows import Rows, training_rows
 from statkit.formulas.syntax import check_formula_text, parse, read_naming_backticks
 from statkit.methods.families import GAUSSIAN, Family
@@ -65,10 +66,10 @@ def fit_formula(
     data: Data,
     subset: PerRow | None,
     weights: PerRow | None,
-    family: Family = GAUSSIAN,
+    family: Family | None = GAUSSIAN,
     **options: Any,
 ) -> Result:
-    """Do what every fitter does with its arguments."""
+    """Do what every fitter does with its arguments. Without a `family`, the response decides."""
     check_formula_text(formula)
     frame = as_frame(data)
     labels = column_labels(frame)
@@ -86,8 +87,9 @@ def fit_formula(
     if terms.offsets and not getattr(kind, "takes_offsets", False):
         raise StatkitError(_("Only lm, glm and gam take an offset."))
     subset, weights = map(_copied, (subset, weights))
-    recipe = Recipe(kind, terms, family, options, subset, weights)
-    return recipe.fit_rows(recipe.rows_of(frame))
+    rows = training_rows(frame, terms.expressions, subset, weights)
+    family = family or usual_family(terms.response, rows)
+    return Recipe(kind, terms, family, options, subset, weights).fit_rows(rows)
 
 
 def _copied(given: Any) -> Any:

@@ -7,11 +7,13 @@ import numpy as np
 from statkit.base.errors import StatkitError
 from statkit.base.language import _
 from statkit.base.types import Floats
+from statkit.fitting.cautions import too_stiff
 from statkit.fitting.fit import Fit
 from statkit.fitting.recipe import Recipe
 from statkit.formulas.functions import Smooth
 from statkit.formulas.rows import Rows
 from statkit.formulas.variables import Values, Variables
+from statkit.numerics.patterns import pattern_p_value, some_rows
 
 
 class SmootherFit(Fit):
@@ -44,6 +46,12 @@ class SmootherFit(Fit):
 
     def _leverages(self) -> Floats:
         return self._smoother.leverages
+
+    def _stiffness(self) -> list[str]:
+        rows = some_rows(self.n)
+        e = (self._response.y - self._eta)[rows]
+        pattern = pattern_p_value(self._x[rows], e, self._weights[rows], self.df)
+        return too_stiff(self.formula, pattern, self.chooses_smoothness)
 
     def _points(self, rows: Rows) -> Floats:
         return _side_by_side(self._variables.at(rows))

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from statkit.base.arguments import checked
 from statkit.base.display import Table
-from statkit.base.errors import StatkitError, check_choice, check_whole
+from statkit.base.errors import StatkitError, check_choice, check_whole, warn
 from statkit.base.language import _
 from statkit.base.types import Data, Floats, PerRow
 from statkit.fitting.prediction import Estimate
@@ -19,7 +19,8 @@ from statkit.methods import choosing_lambda
 from statkit.methods.smoothing_spline import SplineSmoother, smoothing_spline
 from statkit.numerics.knots import as_numbers
 
-Rule = Literal["gcv", "loo", "grouped"] | bool
+Rule = Literal["reml", "gcv", "loo", "grouped"] | bool
+_RULE_NAMES = {"reml": "REML", "gcv": "GCV", "loo": "LOOCV", "grouped": "CV"}
 
 
 @checked
@@ -28,7 +29,7 @@ def smooth_spline(
     data: Data,
     df: float | None = None,
     lam: float | None = None,
-    cv: Rule = "gcv",
+    cv: Rule | None = None,
     all_knots: bool = False,
     subset: PerRow | None = None,
     weights: PerRow | None = None,
@@ -36,14 +37,15 @@ def smooth_spline(
     """Find the g that minimises Σ w_i (y_i - g(x_i))² + λ ∫ g''(x)² dx, as R's `smooth.spline`.
 
     Give the smoothness as `df`, the trace of S, or as `lam`, on R's scale where x runs from 0
-    to 1. Otherwise `cv` chooses it: "gcv", "loo" (leave out one row), or "grouped" (leave out
-    one distinct x), which is R's `cv=TRUE`. Unlike R's, the fit meets `df` exactly.
+    to 1. Otherwise REML chooses it, or the rule `cv`: "gcv", which is R's default, "loo" (leave out
+    one row), or "grouped" (leave out one distinct x), which is R's `cv=TRUE`.
 
     >>> import statkit as sk
     >>> round(smooth_spline("wage ~ age", sk.load_dataset("wage"), cv=True).df, 1)
     6.8
     """
-    options: dict[str, Any] = {"df": df, "lam": lam, "rule": _rule(cv), "all_knots": all_knots}
+    rule = _rule(cv) if cv is not None else "reml" if df is None and lam is None else "gcv"
+    options: dict[str, Any] = {"df": df, "lam": lam, "rule": rule, "all_knots": all_knots}
     return fit_formula(SplineFit, formula, data, subset, weights, **options)
 
 
@@ -72,14 +74,32 @@ class SplineFit(SmootherFit):
         else:
             self._smoother = smoothing_spline(x, weights, df=df, lam=lam, all_knots=all_knots)
         self._curve = self._smoother.smooth(y)
+        for message in self._cautions():
+            warn(message)
 
     @property
     def method(self) -> str:
         return _("Smoothing spline")
 
     @property
-    def is_linear_in_y(self) -> bool:
-        return any(self._recipe.options[name] is not None for name in ("df", "lam"))
+    def chooses_smoothness(self) -> bool:
+        return all(self._recipe.options[name] is None for name in ("df", "lam"))
+
+    @property
+    def noise_fitted(self) -> float:
+        return self._smoother.noise_fitted
+
+    def _cautions(self) -> list[str]:
+        is_searched = self.chooses_smoothness and self._rule != "reml"
+        if not is_searched or self.df < max(0.6 * self._smoother.B.grid.distinct, self.n / 3):
+            return []
+        message = _(
+            "Cross-validation chose {df:.1f} df for {n} rows, so the curve chases single points "
+            "and can swing wildly between them. Leave out cv, and REML chooses.",
+            df=self.df,
+            n=self.n,
+        )
+        return [message]
 
     @property
     def lam(self) -> float:
@@ -114,6 +134,8 @@ class SplineFit(SmootherFit):
         lines: list[str | Table] = [
             figures({_("Effective degrees of freedom"): self.df, "λ": self.lam})
         ]
+        if self.chooses_smoothness:
+            lines.append(_("The smoothness was chosen by {rule}.", rule=_RULE_NAMES[self._rule]))
         if full:
             score = _("Cross-validation score ({rule})", rule=self._rule)
             lines.append(figures({_("Knots"): len(self.knots), score: self.cv_score}))

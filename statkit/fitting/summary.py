@@ -69,7 +69,10 @@ def _goodness_of_fit(fit: "Fit", full: bool) -> list[str]:
         lines.append(on_df(_("Null deviance"), fit.null_deviance, fit.df_null))
     if full or not least_squares:
         lines.append(on_df(_("Residual deviance"), fit.deviance, fit.df_residual))
-        lines.append(f"AIC: {fit.aic:.2f}, BIC: {fit.bic:.2f}")
+        if fit.distribution.has_likelihood:
+            lines.append(f"AIC: {fit.aic:.2f}, BIC: {fit.bic:.2f}")
+        else:
+            lines.append(figures({_("Dispersion"): fit.dispersion}))
     return lines
 
 

@@ -1,5 +1,7 @@
 """The varying-coefficient model as a fitter (Seoul, slide 35)."""
 
+from functools import partial
+
 import numpy as np
 
 from statkit.base.arguments import checked
@@ -7,6 +9,7 @@ from statkit.base.display import Table
 from statkit.base.errors import StatkitError, check_choice, listed
 from statkit.base.language import _
 from statkit.base.types import Data, Floats, NewData, PerRow
+from statkit.fitting.cautions import too_stiff
 from statkit.fitting.fit import Fit
 from statkit.fitting.prediction import Estimate
 from statkit.fitting.recipe import Recipe, fit_formula
@@ -16,8 +19,10 @@ from statkit.formulas.evaluate import warn_of_extrapolation
 from statkit.formulas.rows import Rows
 from statkit.formulas.syntax import column_name
 from statkit.formulas.variables import Variables
+from statkit.methods.choosing_span import choose_span
 from statkit.methods.least_squares import LeastSquares
 from statkit.methods.varying_coefficients import VaryingCoefficients
+from statkit.numerics.patterns import pattern_p_value, some_rows
 
 
 @checked
@@ -25,7 +30,7 @@ def varying_coefficients(
     formula: str,
     data: Data,
     by: str,
-    span: float = 0.75,
+    span: float | None = None,
     degree: int = 1,
     subset: PerRow | None = None,
     weights: PerRow | None = None,
@@ -33,7 +38,7 @@ def varying_coefficients(
     """Fit y = β₀(t) + β₁(t) x₁ + ... + ε, whose coefficients change with the column t = `by`.
 
     Around each t₀ it is `lm` with loess's tricube weights in t, and with each coefficient a
-    polynomial in t of the given degree. Base R has no such function.
+    polynomial in t of the given degree. Without a `span`, cross-validation chooses one.
 
     >>> t, x = np.linspace(0, 1, 50), np.cos(np.arange(50))
     >>> fit = varying_coefficients("y ~ x", {"t": t, "x": x, "y": (4 * t * x).round(3)}, by="t")
@@ -62,11 +67,27 @@ class VaryingFit(Fit):
             )
         X, self._t = self._X_and_t(rows)
         y, weights = self._response.y, self._response.weights
-        self._local = VaryingCoefficients(X, self._t, y, weights, span=span, degree=degree)
+        local = partial(VaryingCoefficients, X, self._t, y, weights, degree=degree)
+
+        def fit_with(span: float) -> tuple[Floats, Floats]:
+            fit = local(span=span)
+            return y - fit.fitted, fit.leverages
+
+        self._span = choose_span(fit_with, self._t, weights) if span is None else span
+        self._local = local(span=self._span)
 
     @property
     def method(self) -> str:
         return _("Varying-coefficient model")
+
+    @property
+    def chooses_smoothness(self) -> bool:
+        return self._recipe.options["span"] is None
+
+    @property
+    def span(self) -> float:
+        """The span, as given or as chosen."""
+        return self._span
 
     @property
     def by(self) -> str:
@@ -110,6 +131,19 @@ class VaryingFit(Fit):
         variance = self._local.variance(X, t) if with_variance else None
         return Estimate(self._local.predict(X, t), variance)
 
+    def _stiffness(self) -> list[str]:
+        rows = some_rows(self.n)
+        X, t = (each[rows] for each in self._X_and_t(self._rows))
+        e, w, count = (self._response.y - self._eta)[rows], self._weights[rows], X.shape[1]
+        X = X - X.mean(axis=0) * (np.ptp(X, axis=0) > 0)
+        # A pattern in one coefficient is a pattern in e / x, weighted by x².
+        ratios = e[:, None] / np.where(X == 0, np.inf, X)
+        p = [
+            pattern_p_value(t, r, w * x**2, self.df / count)
+            for r, x in zip(ratios.T, X.T, strict=True)
+        ]
+        return too_stiff(self.formula, min(p) * count, self.chooses_smoothness)
+
     def _X_and_t(self, rows: Rows) -> tuple[Floats, Floats]:
         return self._design.dense(self._design.variables.at(rows), len(rows)), self._t_of(rows)
 
@@ -117,8 +151,8 @@ class VaryingFit(Fit):
         return self._modifiers.at(rows)[self._modifier.text]
 
     def _details(self, full: bool) -> list[str | Table]:
-        span = self._recipe.options["span"]
         return [
             _("The coefficients change with '{name}'.", name=self.by),
-            figures({_("Span"): span, _("Effective degrees of freedom"): self.df}),
+            figures({_("Span"): self._span, _("Effective degrees of freedom"): self.df}),
+            *[_("The span was chosen by cross-validation.")] * self.chooses_smoothness,
         ]

@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
@@ -12,10 +12,11 @@ import numpy as np
 from statkit.base.errors import StatkitError
 from statkit.base.language import _
 from statkit.base.limits import MAX_DESIGN_COLUMNS
-from statkit.base.types import Floats
+from statkit.base.types import Array, Floats
 from statkit.formulas.formula import Formula
-from statkit.formulas.functions import Smooth
+from statkit.formulas.functions import Expansion
 from statkit.formulas.rows import Rows
+from statkit.formulas.smooths import SMOOTHS
 from statkit.formulas.variables import Values, Variable, Variables
 from statkit.numerics.row_blocks import CELLS_KEPT, RowBlocks, SparseRowBlocks
 
@@ -23,7 +24,7 @@ INTERCEPT = "(Intercept)"
 _MANY_LEVELS = 100  # from here on, a factor's zeros cost more than a sparse matrix does
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Term:
     """One variable's columns, or the products of several variables' columns."""
 
@@ -70,11 +71,28 @@ class Term:
 class Design:
     """A formula whose terms have learnt their knots and levels."""
 
-    def __init__(self, formula: Formula, rows: Rows) -> None:
+    def __init__(self, formula: Formula, rows: Rows, bases: Values | None = None) -> None:
         self.formula = formula
-        self.variables = Variables([*itertools.chain(*formula.terms), *formula.offsets], rows)
+        self.variables = Variables(
+            [*itertools.chain(*formula.terms), *formula.offsets], rows, bases
+        )
         self.terms = _code_terms(formula, self.variables)
-        _check_width(self.terms, len(rows))
+        values = self.variables.training
+        self.smooth_terms = [
+            term
+            for term in self.terms
+            if any(getattr(each.node, "function", "") in SMOOTHS for each in term.variables)
+        ]
+        _refuse_interactions(self.smooth_terms)
+        # Those that are columns with a penalty. The others have only their lines in X.
+        self.penalised = {
+            term: values[term.label].basis
+            for term in self.smooth_terms
+            if isinstance(values.get(term.label), Expansion)
+        }
+        self.backfitted = [term for term in self.smooth_terms if term not in self.penalised]
+        shrunk = sum(basis.penalties.any(axis=1).sum() for basis in self.penalised.values())
+        _check_width(self.terms, len(rows), shrunk)
         self.names = [INTERCEPT] * formula.intercept
         for term in self.terms:
             self.names += term.names()
@@ -90,19 +108,17 @@ class Design:
         """Return the design matrix of any rows as one plain array."""
         return _block(self.terms, values, n, self.formula.intercept, slice(None))
 
-    def offset(self, values: Values) -> Floats | None:
-        """Return the sum of the `offset()` terms, if there are any."""
-        parts = [values[node.text] for node in self.formula.offsets]
+    def offset(self, values: Values | None = None) -> Floats | None:
+        """Return the sum of any `offset()` terms, by default in the training rows."""
+        parts = [(values or self.variables.training)[node.text] for node in self.formula.offsets]
         return np.sum(parts, axis=0) if parts else None
 
-    @property
-    def smooth_terms(self) -> list[Term]:
-        values = self.variables.training
-        return [
-            term
-            for term in self.terms
-            if any(isinstance(values[variable.label], Smooth) for variable in term.variables)
-        ]
+    def columns_of(self, terms: Iterable[Term]) -> Array:
+        """Mark the columns of some terms."""
+        marked = np.zeros(self.X.p, dtype=bool)
+        for term in terms:
+            marked[term.columns] = True
+        return marked
 
     def refuse_smoothers(self) -> None:
         if self.smooth_terms:
@@ -122,12 +138,11 @@ class Design:
             for term in self.terms
         )
 
-    def has_fixed_span(self, given_knots: bool = False) -> bool:
+    def has_fixed_span(self) -> bool:
         """Tell whether any part of the rows would have led to the same set of possible fits.
 
         Other rows may shift a variable's columns by constants. The model must make up for that
-        with a constant, the rest of the term, and every part of that rest. With `given_knots`,
-        suppose that B-splines get the same knots.
+        with a constant, the rest of the term, and every part of that rest.
         """
         present = {frozenset(v.label for v in term.variables) for term in self.terms}
 
@@ -138,7 +153,7 @@ class Design:
 
         offsets = (self.variables[node.text] for node in self.formula.offsets)
         return all(self.variables.is_fixed(offset, False) for offset in offsets) and all(
-            self.variables.is_fixed(variable, absorbs_shift(term, variable), given_knots)
+            self.variables.is_fixed(variable, absorbs_shift(term, variable))
             for term in self.terms
             for variable in term.variables
         )
@@ -211,14 +226,27 @@ def _code_terms(formula: Formula, variables: Variables) -> list[Term]:
     return terms
 
 
-def _check_width(terms: list[Term], n: int) -> None:
+def _refuse_interactions(smooth_terms: list[Term]) -> None:
+    for term in smooth_terms:
+        if len(term.variables) > 1:
+            raise StatkitError(
+                _(
+                    "'{term}' puts a smoother in an interaction. Use s(x, by=group) for a curve "
+                    "in each group, or te(a, b) for two numbers.",
+                    term=term.label,
+                )
+            )
+
+
+def _check_width(terms: list[Term], n: int, shrunk: int) -> None:
+    """Penalised columns need no rows of their own."""
     width = terms[-1].columns.stop if terms else 1
-    if width <= min(n, MAX_DESIGN_COLUMNS):
+    if width <= min(n + max(shrunk - 2, 0), MAX_DESIGN_COLUMNS):
         return
     widest = max(terms, key=lambda term: term.width)
     cause = (
         _("The model has {width} coefficients, but there are only {n} rows.", width=width, n=n)
-        if width > n
+        if width > n + max(shrunk - 2, 0)
         else _(
             "The model has {width} coefficients, and the limit is {limit}.",
             width=width,

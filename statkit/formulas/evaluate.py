@@ -28,6 +28,7 @@ from statkit.formulas.functions import (
     seq,
     vector,
 )
+from statkit.formulas.smooths import SMOOTHS, expanded
 from statkit.formulas.syntax import Call, Chain, Constant, Name, Node, Prefix
 from statkit.methods.bases.basis import Basis
 from statkit.methods.bases.steps import Steps
@@ -52,6 +53,7 @@ LOGIC: dict[str, Callable[..., Any]] = {
     "&": np.logical_and,
     "|": np.logical_or,
 }
+_EVERY_FUNCTION: dict[str, Any] = FUNCTIONS | SMOOTHS | LEARNERS
 # With these, an expression can have a value in a row where one of its columns has none.
 _GAP_FILLERS = {"&", "|", "%in%", "ifelse", "is.na"}
 
@@ -181,14 +183,14 @@ class Evaluator:
         return np.array([*(level in levels for level in factor.levels), False])[factor.codes]
 
     def _call(self, node: Call) -> Any:
-        known = FUNCTIONS.get(node.function) or LEARNERS.get(node.function)
+        known = _EVERY_FUNCTION.get(node.function)
         if known is None:
             name = "log" if node.function.lower() == "ln" else node.function
             raise StatkitError(
                 _(
                     "A formula has no function '{name}'. {suggestion}",
                     name=node.function,
-                    suggestion=suggestion(name, [*FUNCTIONS, *LEARNERS]),
+                    suggestion=suggestion(name, _EVERY_FUNCTION),
                 )
             )
         takes_levels = node.function in LEVEL_LEARNERS
@@ -201,8 +203,10 @@ class Evaluator:
                 raise StatkitError(_("The argument '{name}' is given twice.", name=keyword))
             else:
                 options[option] = value
-        if node.function in FUNCTIONS:
-            return known(*arguments, **options)
+        if node.function not in LEARNERS:
+            value = known(*arguments, **options)
+            is_automatic = isinstance(value, Smooth) and "k" in value.options
+            return expanded(node.text, value, self.learnt) if is_automatic else value
 
         x = options.pop("x") if "x" in options else arguments.pop(0)
         if node.function in STATISTICS:

@@ -104,6 +104,10 @@ class _Expander:
         match node:
             case Name(text="."):
                 return _distinct(self._variable(column_name(name)) for name in self.other_columns)
+            case Call(function="s" | "te") if "by" in node.keywords:
+                # Each level's curve is centred, so without this term all would share one height.
+                by = node.children[node.keywords.index("by")]
+                return [self._variable(by), self._variable(node)]
             case Name() | Call():
                 return [self._variable(node)]
             case Constant(text="0" | "1") | Prefix(operator="+" | "-"):

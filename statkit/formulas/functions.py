@@ -16,7 +16,6 @@ from pandas.arrays import BooleanArray
 
 from statkit.base.errors import StatkitError, check_choice, check_number, check_whole
 from statkit.base.language import _
-from statkit.base.limits import MAX_DESIGN_COLUMNS
 from statkit.base.types import Array, Floats
 from statkit.formulas.columns import is_missing
 from statkit.formulas.factors import Factor, as_factor, check_level, level_name
@@ -41,11 +40,12 @@ class Expansion:
 
 @dataclass(frozen=True)
 class Smooth:
-    """A call to s() or lo(): the variables to smooth over, one a column, and how."""
+    """A call to s(), te() or lo(): the variables to smooth over, one a column, and how."""
 
     function: str
     x: Floats
     options: dict[str, Any]
+    by: Factor | None = None
 
     def __getitem__(self, rows: Any) -> Floats:
         """Return the columns that the smoother fits exactly, which go to least squares."""
@@ -136,19 +136,6 @@ def _cbind(*columns: Any) -> Floats:
     )
 
 
-def _s(x: Any, df: Any = 4.0) -> Smooth:
-    if np.ndim(df):
-        raise StatkitError(_("s() smooths one variable. For a surface, use lo(a, b)."))
-    return Smooth("s", vector(x)[:, None], {"df": check_number("df", df, 1, MAX_DESIGN_COLUMNS)})
-
-
-def _lo(*variables: Any, span: Any = 0.5, degree: Any = 1.0) -> Smooth:
-    if not 1 <= len(variables) <= 2 or not all(isinstance(x, np.ndarray) for x in variables):
-        raise StatkitError(_("lo() takes one or two numeric variables, as in lo(x, span=0.5)."))
-    options = {"span": span, "degree": check_whole("degree", degree, 1, 2)}
-    return Smooth("lo", np.column_stack([vector(x) for x in variables]), options)
-
-
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     "I": lambda x: x,
     "c": _combine,
@@ -162,8 +149,6 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "pmin": lambda x, y: np.minimum(numbers(x), numbers(y)),
     "pmax": lambda x, y: np.maximum(numbers(x), numbers(y)),
     "as.numeric": numbers,
-    "s": _s,
-    "lo": _lo,
     "ceiling": _on_numbers(np.ceil),
     **{
         name: _on_numbers(getattr(np, name))

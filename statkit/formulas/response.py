@@ -14,7 +14,17 @@ from statkit.formulas.functions import numbers
 from statkit.formulas.rows import Rows
 from statkit.formulas.syntax import Call, Name, Node
 from statkit.formulas.transformation import Transformation
-from statkit.methods.families import Family
+from statkit.methods.families import BINOMIAL, GAUSSIAN, Family
+
+
+def usual_family(node: Node, rows: Rows) -> Family:
+    """Return the binomial family for yes or no in any form that `glm` takes, or else Gaussian."""
+    value = Evaluator(rows.columns).column(node, len(rows))
+    if isinstance(value, Factor):
+        return BINOMIAL if len(value.levels_present()) == 2 else GAUSSIAN
+    y = numbers(value)
+    is_binary = all(((some == 0) | (some == 1)).all() for some in (y[:20], y))
+    return BINOMIAL if is_binary or y.shape[1:] == (2,) else GAUSSIAN
 
 
 class Response:
@@ -61,6 +71,8 @@ class Response:
         return {name: value for name, value in vars(self).items() if name != "transformation"}
 
     def log_likelihood(self, mu: Floats) -> float:
+        if not self.family.has_likelihood:
+            return np.nan
         weights, trials = (
             np.ones_like(mu) if a is None else a for a in (self.weights, self.trials)
         )

@@ -49,8 +49,10 @@ class Variable:
 class Variables:
     """Variables that have learnt from the training rows, ready to be evaluated on others."""
 
-    def __init__(self, nodes: Iterable[Node], rows: Rows) -> None:
+    def __init__(self, nodes: Iterable[Node], rows: Rows, bases: Values | None = None) -> None:
+        """`bases` replaces what some variables, by label, would have learnt."""
         evaluator = Evaluator(rows.columns)
+        evaluator.learnt |= bases or {}
         self._learnt, self._rows = evaluator.learnt, rows
         self._by_label: dict[str, Variable] = {}
         self.training: Values = {}
@@ -77,7 +79,7 @@ class Variables:
             for variable in (self._by_label.values() if only is None else only)
         }
 
-    def is_fixed(self, variable: Variable, has_margin: bool, given_knots: bool = False) -> bool:
+    def is_fixed(self, variable: Variable, has_margin: bool) -> bool:
         """Tell whether what a variable learnt makes no difference to the fitted values."""
         for node in variable.node.walk():
             if not isinstance(node, Call) or node.text not in self._learnt:
@@ -85,7 +87,6 @@ class Variables:
             learnt = self._learnt[node.text]
             # These only shift and mix their own columns, which the margin makes up for.
             harmless = isinstance(learnt, Standardise) or getattr(learnt, "fixed_span", False)
-            harmless |= given_knots and len(getattr(learnt, "all_knots", ())) > 0
             if node is not variable.node or not (
                 node.function in LEVEL_LEARNERS or (harmless and has_margin)
             ):

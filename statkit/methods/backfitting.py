@@ -16,7 +16,7 @@ import numpy as np
 
 from statkit.base.progress import progress
 from statkit.base.types import Floats
-from statkit.methods.least_squares import LeastSquares, sum_of_squares
+from statkit.methods.least_squares import LeastSquares, Regression, sum_of_squares
 
 if TYPE_CHECKING:
     from statkit.methods.local_regression import LoessCurve, LoessSmoother
@@ -37,9 +37,10 @@ class Bend:
 
 @dataclass(frozen=True)
 class SmoothTerm:
-    """An s(x) or a lo(x) of the formula."""
+    """An s(x, df) or a lo(x) of the formula."""
 
     smoother: "SplineSmoother | LoessSmoother"
+    x: Floats
     lines: LeastSquares  # the regression on 1 and x
 
     def bend(self, y: Floats) -> Bend:
@@ -56,36 +57,21 @@ class SmoothTerm:
         return max(self.smoother.df - len(self.lines.kept), 0.0)
 
     def reweighted(self, weights: Floats | None) -> "SmoothTerm":
-        return SmoothTerm(self.smoother.reweighted(weights), self.lines.reweighted(weights))
-
-
-@dataclass(frozen=True)
-class Sweep:
-    """The fit after one more sweep, and the `change` that the sweep made."""
-
-    y: Floats
-    coef: Floats
-    bends: Sequence[Bend]
-    fitted: Floats
-    change: float
-
-    @property
-    def residuals(self) -> Floats:
-        return self.y - self.fitted
+        return SmoothTerm(self.smoother.reweighted(weights), self.x, self.lines.reweighted(weights))
 
 
 def sweeps(
     linear: LeastSquares, terms: Sequence[SmoothTerm], y: Floats, start: Sequence[Bend] = ()
-) -> Iterator[Sweep]:
+) -> Iterator[Regression]:
     """Fit each term in turn to what the others leave unexplained, again and again."""
     X, w = linear.X, linear.weights
     f = [bend.values for bend in start] or [np.zeros(len(y)) for _term in terms]  # bends only
     rounding = 1e-14 * sum_of_squares(y, w) + 1e-300  # all that is left in a perfect fit
-    beta, residuals = np.zeros(X.p), y - sum(f)
+    lines, residuals = np.zeros(len(y)), y - sum(f)
     for _sweep in range(MAX_SWEEPS):
-        correction = linear.solve(residuals)  # the lines have their turn
-        beta = beta + correction
-        residuals -= X @ correction
+        residuals += lines
+        beta = linear.solve(residuals)  # the lines have their turn
+        residuals -= (lines := X @ beta)
 
         bends, moved = [], 0.0
         for j, term in enumerate(terms):  # and then each bend
@@ -95,7 +81,7 @@ def sweeps(
             moved += sum_of_squares(bend.values - f[j], w)
             f[j] = bend.values
         change = (moved / (sum_of_squares(residuals, w) + rounding)) ** 0.5
-        yield Sweep(y, beta, bends, y - residuals, change)
+        yield Regression(linear, y, beta, y - residuals, terms, bends, change)
 
 
 def backfit(
@@ -104,11 +90,10 @@ def backfit(
     y: Floats,
     start: Sequence[Bend] = (),
     tolerance: float = TOLERANCE,
-) -> Sweep:
+) -> Regression:
     """Sweep until nothing changes."""
-    if not terms:  # nothing takes turns, so this is least squares
-        beta = linear.solve(y)
-        return Sweep(y, beta, (), linear.X @ beta, change=0.0)
+    if not terms:  # nothing takes turns
+        return linear.fit(y)
     for sweep in progress(sweeps(linear, terms, y, start)):
         if sweep.change < tolerance:
             break

@@ -15,7 +15,8 @@ import numpy as np
 from statkit.base.types import Floats
 from statkit.methods.least_squares import sum_of_squares
 from statkit.methods.smoothing_spline import SplineSmoother, with_df
-from statkit.numerics.lambda_search import search_for_minimum
+from statkit.numerics.lambda_search import search_everywhere, search_for_minimum
+from statkit.numerics.row_blocks import weighted_dot
 from statkit.numerics.spline_equations import Pooled, WeightedSplines
 from statkit.numerics.spline_grid import SplineGrid
 
@@ -41,7 +42,18 @@ def generalised(S: SplineSmoother, y: Pooled) -> float:
     return rss / max(1 - S.df / len(y.values), 1e-12) ** 2
 
 
-RULES = {"gcv": generalised, "loo": leave_one_out, "grouped": leave_one_x_out}
+def reml(S: SplineSmoother, y: Pooled) -> float:
+    """The criterion of `automatic_smoothing.py`, as (SSE + penalty) / |I - S|^(1 / (n - 2)).
+
+    The determinant leaves out the line. With few rows it is steadier than cross-validation.
+    """
+    g = S.B.grid.values(S.coefficients(y))
+    e, line = y.means - g, S.B.grid.values(y.line)
+    penalised_sse = y.scatter + weighted_dot(e, S.B.pooled_weights, y.means - line)
+    return penalised_sse * np.exp(S.B.log_determinant(S.A, S.lam) / (len(y.values) - 2))
+
+
+RULES = {"reml": reml, "gcv": generalised, "loo": leave_one_out, "grouped": leave_one_x_out}
 
 
 def choose_smoother(
@@ -50,7 +62,8 @@ def choose_smoother(
     """Try one λ after another, and return the smoother with the smallest RSS_cv."""
     B = WeightedSplines(SplineGrid(x, all_knots), weights)
     rss_cv = partial(RULES[rule], y=Pooled(B, y - y[0]))  # the level of y makes no difference
-    return search_for_minimum(partial(SplineSmoother, B), rss_cv, B)
+    search = search_everywhere if rule == "reml" else search_for_minimum
+    return search(partial(SplineSmoother, B), rss_cv, B)
 
 
 def cv_score(S: SplineSmoother, y: Floats, rule: str) -> float:

@@ -5,6 +5,7 @@ All that differs between linear, logistic and Poisson regression is in this file
 """
 
 from abc import ABC, abstractmethod
+from typing import Any
 
 import numpy as np
 
@@ -29,6 +30,7 @@ class Family(ABC):
     is_probability = False  # μ is the chance of an event, so y may be two classes
     is_count = True  # y, times any number of trials, should be whole
     smallest, largest = 0.0, np.inf  # values of y
+    has_likelihood = True  # and so an AIC
     dispersion_parameters = 0
     default_test = "Chisq"
 
@@ -52,14 +54,20 @@ class Family(ABC):
     @abstractmethod
     def log_likelihood(self, y: Floats, mu: Floats, weights: Floats, trials: Floats) -> float: ...
 
+    def variance_slope(self, mu: Floats) -> Floats | float:
+        """Return dV/dμ, which for counts is 1."""
+        return 1.0
+
     def check_response(self, label: str, low: float, high: float) -> None:
         """Refuse a smallest or largest y that the distribution cannot give."""
         if low < self.smallest or high > self.largest:
             raise StatkitError(_(self.out_of_range, label=label, low=low, high=high))
 
-    def dispersion(self, deviance: float, df_residual: float) -> float:
-        """Return the σ² in Var(y) = σ² V(μ)."""
-        return 1.0
+    def dispersion(self, squares: Any, df_residual: float) -> Any:
+        """Return the σ² in Var(y) = σ² V(μ), given the sum of squares Σ w (y - μ)² / V(μ)."""
+        if not self.dispersion_parameters:
+            return 1.0
+        return squares / df_residual if df_residual > 1e-6 else np.nan
 
     def df_of_tests(self, df_residual: float) -> float:
         """Return how well σ² is known. With infinitely many, t is normal and F chi-square."""
@@ -105,9 +113,6 @@ class Gaussian(Family):
             log_variance = np.log(self.deviance(y, mu, weights) / n)
         return float(np.log(weights).sum() - n * (np.log(2 * np.pi) + log_variance + 1)) / 2
 
-    def dispersion(self, deviance: float, df_residual: float) -> float:
-        return deviance / df_residual if df_residual > 1e-6 else np.nan
-
 
 class Binomial(Family):
     """Logistic regression: η = log(μ / (1 - μ)). y is 0 or 1, or a share of some trials."""
@@ -132,6 +137,9 @@ class Binomial(Family):
 
     def variance(self, mu: Floats) -> Floats:
         return mu * (1 - mu)
+
+    def variance_slope(self, mu: Floats) -> Floats | float:
+        return 1 - 2 * mu
 
     def start(self, y: Floats, weights: Floats | None) -> Floats:
         trials = 1.0 if weights is None else weights
@@ -180,12 +188,31 @@ class Poisson(Family):
         return float(weights @ (y * np.log(mu) - mu - log_factorial(y)))
 
 
+class Quasi(Family):
+    """The same fit, but y may vary σ² times as much as the family says. σ² is estimated."""
+
+    has_likelihood, is_count = False, False
+    dispersion_parameters = 1
+    default_test = "F"
+
+
+class QuasiBinomial(Quasi, Binomial):
+    name = "quasibinomial"
+    linear_title = N_("Quasi-binomial regression")
+    additive_title = N_("Quasi-binomial additive model")
+
+
+class QuasiPoisson(Quasi, Poisson):
+    name = "quasipoisson"
+    linear_title = N_("Quasi-Poisson regression")
+    additive_title = N_("Quasi-Poisson additive model")
+
+
 GAUSSIAN, BINOMIAL, POISSON = Gaussian(), Binomial(), Poisson()
-FAMILIES = {family.name: family for family in (GAUSSIAN, BINOMIAL, POISSON)}
+QUASIBINOMIAL, QUASIPOISSON = QuasiBinomial(), QuasiPoisson()
+FAMILIES = {f.name: f for f in (GAUSSIAN, BINOMIAL, POISSON, QUASIBINOMIAL, QUASIPOISSON)}
 
 
 def find_family(name: str) -> Family:
-    if str(name).startswith("quasi"):  # the nearest name would give other standard errors
-        raise StatkitError(_("A quasi family, with its own dispersion, is not implemented."))
     check_choice("family", name, FAMILIES)
     return FAMILIES[name]

@@ -10,27 +10,30 @@ With smooth terms the regression is a backfitting, and with another family's μ 
 `families.py`) the same loop gives Poisson regression.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from statkit.base.progress import progress
 from statkit.base.types import Floats
-from statkit.methods.backfitting import TOLERANCE, Bend, SmoothTerm, Sweep, backfit
+from statkit.methods.backfitting import TOLERANCE
 from statkit.methods.families import Family
-from statkit.methods.least_squares import LeastSquares
+from statkit.methods.least_squares import Regression
 
 MAX_ITERATIONS = 50
-# Stop when the deviance changes by less than this share, as R's glm and gam do.
-GLM_TOLERANCE, GAM_TOLERANCE = 1e-8, 1e-7
 
 
-class Guess(NamedTuple):
-    mu: Floats
-    eta: Floats
-    bends: Sequence[Bend] = ()
+class Round(NamedTuple):
+    """One weighted regression to do, and how far the scoring has come."""
+
+    z: Floats
+    w: Floats | None
+    earlier: Regression | None = None
+    mu: Floats | None = None
+    deviance: float = np.inf
+    change: float = 1.0  # of the deviance in the last round, as a share
 
 
 @dataclass(frozen=True)
@@ -38,46 +41,41 @@ class Solution:
     """The fitted η, the last weighted regression, and how the loop ended."""
 
     eta: Floats
-    linear: LeastSquares
-    terms: Sequence[SmoothTerm]
-    sweep: Sweep
-    converged: bool
+    regression: Regression
+    converged: bool = True
     iterations: int = 1
     last_step: Floats | None = None  # in η
 
+    @classmethod
+    def of(cls, fit: Regression, offset: Floats | None) -> "Solution":
+        """Least squares needs no scoring: there z = y and V = 1, whatever the guess."""
+        return cls(
+            fit.fitted if offset is None else fit.fitted + offset, fit, fit.change < TOLERANCE
+        )
+
 
 def fisher_scoring(
-    linear: LeastSquares,
-    terms: Sequence[SmoothTerm],
+    regress: Callable[[Round], Regression],
     y: Floats,
     weights: Floats | None,
     family: Family,
     offset: Floats | None = None,
-    guess: Guess | None = None,
+    tolerance: float = 1e-8,
+    mu: Floats | None = None,
 ) -> Solution:
-    """Fit η = Xβ + any smooth terms + any offset, which is a term that is known beforehand.
+    """Improve on a first guess at μ, the lessons' p, until the deviance stops changing.
 
-    μ is the lessons' p. Without smooth `terms` there are no `bends`, and `_regress` is `lm`.
+    In `glm`, `regress` is weighted least squares. An offset is a part of η that is known.
     """
-    if family.is_least_squares:  # z = y and V = 1 whatever the guess, so one regression is enough
-        fit, eta = _regress(linear, terms, y, offset, guess.bends if guess else ())
-        return Solution(eta, linear, terms, fit, fit.change < TOLERANCE)
-
-    if guess is None:  # begin near y
-        mu = family.start(y, weights)
-        guess = Guess(mu, family.link(mu))
-    mu, eta, bends = guess
-    deviance, change = np.inf, 1.0
+    mu = family.start(y, weights) if mu is None else mu  # begin near y
+    eta, fit, deviance, change = family.link(mu), None, np.inf, 1.0
     for iteration in progress(range(1, MAX_ITERATIONS + 1)):
         V = family.variance(mu)  # p(1 - p): each row's weight
         z = eta + (y - mu) / V  # the working response
-        if iteration > 1:  # in round 1, `linear` already has these weights
-            w = V if weights is None else weights * V
-            linear, terms = linear.reweighted(w), [term.reweighted(w) for term in terms]
+        w = V if weights is None else weights * V
+        fit = regress(Round(z if offset is None else z - offset, w, fit, mu, deviance, change))
         earlier, before = eta, deviance
-        # While the guess still changes much, a rough backfitting will do.
-        fit, eta = _regress(linear, terms, z, offset, bends, max(change, TOLERANCE))
-        bends = fit.bends
+        eta = fit.fitted if offset is None else fit.fitted + offset
 
         for _attempt in range(20):
             mu = family.mean(eta)
@@ -86,23 +84,8 @@ def fisher_scoring(
                 break
             eta = (earlier + eta) / 2  # otherwise go only half as far
 
-        change = min(abs(deviance - before) / (abs(deviance) + 0.1), 1.0)  # of the deviance
-        if change < (GAM_TOLERANCE if terms else GLM_TOLERANCE) and fit.change < TOLERANCE:
-            return Solution(eta, linear, terms, fit, True, iteration, eta - earlier)
-    return Solution(eta, linear, terms, fit, False, MAX_ITERATIONS, eta - earlier)
-
-
-def _regress(
-    linear: LeastSquares, terms: Sequence[SmoothTerm], z: Floats, offset: Floats | None, *how: Any
-) -> tuple[Sweep, Floats]:
-    """`how` is the backfitting's starting bends and its tolerance."""
-    fit = backfit(linear, terms, z if offset is None else z - offset, *how)
-    return fit, fit.fitted if offset is None else fit.fitted + offset
-
-
-def first_weights(family: Family, y: Floats, weights: Floats | None) -> Floats | None:
-    """Return the weights of the first regression: V at the first guess, times any given ones."""
-    if family.is_least_squares:
-        return weights
-    V = family.variance(family.start(y, weights))
-    return V if weights is None else weights * V
+        change = min(abs(deviance - before) / (abs(deviance) + 0.1), 1.0)
+        if change < tolerance and fit.change < TOLERANCE:
+            return Solution(eta, fit, True, iteration, eta - earlier)
+    assert fit is not None
+    return Solution(eta, fit, False, MAX_ITERATIONS, eta - earlier)

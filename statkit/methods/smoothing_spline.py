@@ -35,6 +35,12 @@ class SplineSmoother:
         """tr(S) = tr(A⁻¹ B'WB)."""
         return self.B.trace(self.A)
 
+    @property
+    def noise_fitted(self) -> float:
+        """tr(2S - S²): how many σ² the fit takes from the SSE of pure noise. It is df - λ df'."""
+        lower, higher = (SplineSmoother(self.B, self.lam * step).df for step in (0.99, 1.01))
+        return self.df + (lower - higher) / 0.02
+
     def coefficients(self, y: Pooled) -> Floats:
         """c = A⁻¹B'Wy, with y = line + e. A line has g'' = 0 and passes unchanged; e needs A."""
         return y.line + self.A.solve(y.BtWe)  # the line's own c, plus A⁻¹B'We
@@ -79,8 +85,6 @@ class SplineCurve:
 
 def with_df(B: WeightedSplines, df: float, guess: float | None = None) -> SplineSmoother:
     """Try one λ after another until tr(S) = df. The larger λ is, the smaller is tr(S)."""
-    if guess is None and (quicker := B.with_fewer_knots(df)):
-        guess = with_df(quicker, df).lam
     S = search_for_df(partial(SplineSmoother, B), df, B.grid, guess)
     S.wanted_df = df
     return S

@@ -4,7 +4,7 @@ Infinite degrees of freedom stand for a known dispersion: t becomes normal and F
 SciPy is imported on first use, which keeps `import statkit` quick.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -37,11 +37,39 @@ def deviance_test(change: Any, df: Any, dispersion: float, df_residual: float) -
     with np.errstate(divide="ignore", invalid="ignore"):
         chi_square = np.where(np.asarray(df) > 1e-6, np.divide(change, dispersion), np.nan)
         if df_residual == np.inf:
-            return chi_square, chdtrc(df, chi_square)
-        return chi_square / df, f_test_p(chi_square / df, df, df_residual)
+            return chi_square, chdtrc(df, np.maximum(chi_square, 0))
+        return chi_square / df, f_test_p(np.maximum(chi_square / df, 0), df, df_residual)
 
 
-def f_test_p(f: Any, df: Any, df_residual: float) -> Any:
+class Variance(NamedTuple):
+    """An estimate of σ², and its degrees of freedom."""
+
+    size: float
+    df: float
+
+
+def fall_in_deviance(
+    fall: float, df: float, usual: Variance, noise: float, spread: float, true: Variance
+) -> tuple[float, float]:
+    """Return the usual statistic for a fall in deviance on `df`, and a p-value that holds.
+
+    The usual test expects pure noise to give a fall with the mean df σ² and the variance 2 df σ⁴.
+    From a smoother it gets `noise` and `spread` in place of those df. The usual p-value stands if
+    its 5% test rejects at most 7.5%. Otherwise the F distribution is matched to the true moments.
+    """
+    from scipy.special import fdtri
+
+    statistic, p = deviance_test(fall, df, *usual)
+    if not (df > 1e-6 and noise > 0 and true.size > 0):
+        return statistic, p
+    whole = max(noise**2 / spread, 1)
+    limit = fdtri(df, min(usual.df, 1e7), 0.95) * df * usual.size / (noise * true.size)
+    if df > 0.99 and f_test_p(limit, whole, min(true.df, 1e7)) <= 0.075:
+        return statistic, p
+    return statistic, deviance_test(fall * whole / noise, whole, *true)[1]
+
+
+def f_test_p(f: Any, df: Any, df_residual: Any) -> Any:
     from scipy.special import fdtrc
 
     return fdtrc(df, df_residual, f)

@@ -21,10 +21,20 @@ ROUNDING = 4 * np.finfo(float).eps
 
 
 class Gram:
-    """X'WX for the `kept` columns. Unless they are given, those that are not aliased."""
+    """X'WX, plus any diagonal `penalty`, for the `kept` columns: by default, those not aliased."""
 
-    def __init__(self, X: RowBlocks, weights: Floats | None, kept: Indices | None = None) -> None:
+    def __init__(
+        self,
+        X: RowBlocks,
+        weights: Floats | None,
+        kept: Indices | None = None,
+        penalty: Floats | None = None,
+        matrix: Floats | None = None,
+    ) -> None:
         self.X, self.weights, self.is_reweighted = X, weights, kept is not None
+        self.penalty = np.zeros(X.p) if penalty is None else penalty
+        with np.errstate(over="ignore", invalid="ignore"):
+            self.matrix = X.gram(weights) if matrix is None else matrix  # without the penalty
         self.kept = np.arange(X.p) if kept is None else kept
         most = MAX_INFLATION_REWEIGHTED if self.is_reweighted else MAX_INFLATION
         factors = self._from_normal_equations(most)
@@ -36,12 +46,6 @@ class Gram:
     def solve(self, vector: Floats) -> Floats:
         """Return (X'WX)⁻¹ @ vector."""
         return self.R_inverse @ (vector @ self.R_inverse)
-
-    def sequential_squares(self, coef: Floats) -> Floats:
-        """Return how much each column lowers the sum of squares, after those before it."""
-        squares = np.zeros(self.X.p)
-        squares[self.kept] = (self.R @ coef[self.kept]) ** 2
-        return squares
 
     def breaks_aliasing(self, X: RowBlocks) -> bool:
         """Tell whether in some other rows an aliased column no longer repeats the kept ones."""
@@ -69,8 +73,7 @@ class Gram:
 
     def _from_normal_equations(self, max_inflation: float) -> tuple[Floats, Floats] | None:
         """Return R and its inverse the quick way, unless that would lose too many digits."""
-        with np.errstate(over="ignore", invalid="ignore"):
-            XWX = self.X.gram(self.weights)
+        XWX = self.matrix + np.diag(self.penalty)
         if not np.isfinite(XWX).all():
             raise StatkitError(_("Some values are too large to square. Use a larger unit."))
         if len(self.kept) < self.X.p:
@@ -85,7 +88,7 @@ class Gram:
 
     def _from_qr(self, find_aliased: bool) -> tuple[Floats, Floats]:
         """Return R and its inverse from √W X = QR, which never squares the columns."""
-        R: Any = np.empty((0, self.X.p))
+        R: Any = np.diag(np.sqrt(self.penalty))[self.penalty > 0]
         for block in self._weighted_blocks():
             R = np.linalg.qr(np.vstack([R, block]), mode="r")
         if find_aliased:
@@ -106,9 +109,20 @@ def keep_digits(solve: Callable[[Floats], Floats], y: Floats, gram: Gram) -> Flo
     coef = solve(y)
     # Fitting what is left over wins back the digits that nearly equal columns cost.
     for _refinement in range(3 * gram.is_ill_conditioned):
-        coef += solve(y - gram.X @ coef)
+        coef += solve(y - gram.X @ coef) - gram.solve(gram.penalty * coef)
     coef[0] += level
     return coef
+
+
+def inverse_and_log_determinant(matrix: Floats, diagonal: Floats) -> tuple[Floats, float]:
+    """Return A⁻¹ and log|A| for A = matrix + diag(diagonal), which must be positive definite."""
+    from scipy.linalg import lapack  # slow to import, and `lm` does not need it
+
+    A = matrix.copy()
+    A.flat[:: len(A) + 1] = matrix.diagonal() * (1 + 1e-13) + diagonal  # above rounding error
+    R = lapack.dpotrf(A.T, overwrite_a=True)[0]
+    inverse = lapack.dtrtri(R)[0]
+    return inverse @ inverse.T, 2 * float(np.log(abs(R.diagonal())).sum())
 
 
 def _independent_columns(R: Floats, origin: Floats) -> Indices:

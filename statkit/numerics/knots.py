@@ -8,7 +8,7 @@ import numpy as np
 from statkit.base.errors import StatkitError, check_whole, warn
 from statkit.base.language import _
 from statkit.base.limits import MAX_DESIGN_COLUMNS
-from statkit.base.types import Array, Floats, Indices
+from statkit.base.types import Array, Floats
 
 
 def as_numbers(values: Any, argument: str = "x") -> Floats:
@@ -83,17 +83,6 @@ def _quantile_knots(x: Floats, count: int, low: float, high: float) -> Floats:
             neighbour = min([*knots[~on_end], other_end], key=lambda knot: abs(knot - end))
             knots[on_end] += (neighbour - end) / 8
     return knots
-
-
-def places_among_knots(x: Floats, knots: Floats) -> Indices:
-    """Number the rows so that leaving out any one with the same number gives the same knots.
-
-    A quantile lies between two x. Those, and the few next to them, get numbers of their own.
-    """
-    ordered = np.sort(x)
-    ranks = np.concatenate([ordered.searchsorted(knots, side) for side in ("left", "right")])
-    near = np.unique(ordered.take(ranks[:, None] + np.arange(-3, 3), mode="clip"))
-    return near.searchsorted(x, "left") + near.searchsorted(x, "right")
 
 
 def sorted_knots(knots: Any) -> Floats:

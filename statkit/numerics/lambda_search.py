@@ -5,6 +5,8 @@ from collections.abc import Callable
 from numbers import Real
 from typing import Any, TypeVar
 
+import numpy as np
+
 from statkit.base.errors import StatkitError, warn
 from statkit.base.language import _
 from statkit.numerics.search import find_minimum, find_root
@@ -70,6 +72,19 @@ def search_for_minimum(at: Callable[..., S], score: Callable[[S], float], B: Wei
                 )
             )
     return at(best.lam) if grid.every_x_a_knot else best
+
+
+def search_everywhere(at: Callable[..., S], score: Callable[[S], float], B: WeightedSplines) -> S:
+    """Find the lowest of a score's minima, from a line to a curve that leaves a third of the df."""
+
+    def scored(log_lam: float) -> tuple[float, S]:
+        return score(smoother := at(math.exp(log_lam))), smoother
+
+    most = min(2 + (len(B.grid.cell_of_row) - 2) * 2 / 3, B.grid.most_df - 0.01)
+    low, high = (math.log(search_for_df(at, df, B.grid, None).lam) for df in (most, 2.0001))
+    steps = np.linspace(low, high, math.ceil((high - low) / 2) + 2)
+    best = int(np.argmin([scored(each)[0] for each in steps]))
+    return find_minimum(scored, *steps.take([best - 1, best + 1], mode="clip"), 1e-3)
 
 
 def check_lam(lam: Any) -> float:

@@ -1,24 +1,34 @@
 """Long vectors and tall matrices, handled a block of rows at a time to stay in the CPU's cache."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, wraps
+from itertools import pairwise
 from typing import Any, TypeVar, cast
 
 import numpy as np
 
 from statkit.base.progress import progress
-from statkit.base.types import Floats
+from statkit.base.types import Floats, Indices
 
 FIRST_ROWS = 4096
 ROWS_PER_BLOCK = 2**14  # of vectors
 CELLS_PER_BLOCK = 2**16  # of a matrix
-CELLS_KEPT = 2**25  # a larger matrix is built anew at each pass instead of filling the memory
+CELLS_KEPT = 6 * 10**7  # a larger matrix is built anew at each pass instead of filling the memory
 FEW_COLUMNS = 12
+# A matrix U, some rows at a time, as dense and sparse parts that stand side by side.
+Parts = Iterable[tuple[slice, list[Any]]]
 Function = TypeVar("Function", bound=Callable[..., Floats])
 
 
 def runs(n: int, length: int = ROWS_PER_BLOCK) -> list[slice]:
     return [slice(start, start + length) for start in range(0, n, length)]
+
+
+def members(group: Indices) -> list[tuple[int, Indices]]:
+    """List each group that occurs, with the positions of its rows."""
+    order = np.argsort(group.astype(np.min_scalar_type(group.max())), kind="stable")
+    ends = np.bincount(group).cumsum().tolist()
+    return [(k, order[a:b]) for k, (a, b) in enumerate(pairwise([0, *ends])) if a < b]
 
 
 def in_blocks(formula: Callable[..., Floats], *arguments: Any) -> Floats:
@@ -51,6 +61,31 @@ def inner_products(A: Floats, B: Floats) -> Floats:
     return np.vecdot(A[..., None, :], B[..., None, :, :]) if is_thin else A @ B.mT
 
 
+def gram_of_parts(blocks: Parts, w: Floats | None) -> Floats:
+    """Return U'WU."""
+    total: Any = 0
+    for rows, parts in blocks:
+        weighted = [part if w is None else part * w[rows, None] for part in parts]
+        products = [[a.T @ b for b in parts] for a in weighted]
+        total += np.block(
+            [[p if isinstance(p, np.ndarray) else p.toarray() for p in line] for line in products]
+        )
+    return total
+
+
+def quadratic_forms(blocks: Parts, A: Floats) -> Floats:
+    """Return u'Au for each row u of U."""
+    from scipy import sparse
+
+    forms = []
+    for _rows, parts in blocks:
+        is_dense = sum(part.size for part in parts) > 0.1 * len(A) * parts[0].shape[0]
+        U = sparse.hstack([sparse.csr_array(part) for part in parts], format="csr")
+        U = U.toarray() if is_dense else U
+        forms.append((U * (U @ A)).sum(axis=1))
+    return np.concatenate(forms)
+
+
 class RowBlocks:
     """The matrix X - origin, where `build(rows)` gives a new array of any slice of X's rows.
 
@@ -81,7 +116,7 @@ class RowBlocks:
 
     def __iter__(self) -> Iterator[tuple[slice, Floats]]:
         if not self._kept:
-            return ((rows, self._block(rows)) for rows in progress(self._slices))
+            return ((rows, self[rows]) for rows in progress(self._slices))
         if len(self._kept) < len(self._slices):  # built at the first use, which may never come
             self._kept = [self._kept[0], *self._later_blocks()]
         return zip(self._slices, self._kept, strict=True)
@@ -111,7 +146,8 @@ class RowBlocks:
         total = np.zeros((self.p, self.p))
         for rows, block in self:
             if self.p > FEW_COLUMNS or self.n <= FIRST_ROWS:
-                total += inner_products(block.T if w is None else block.T * w[rows], block.T)
+                rooted = block.T if w is None else block.T * np.sqrt(w[rows])
+                total += inner_products(rooted, rooted)
                 continue
             for j, column in enumerate(block.T):  # half the products, and no second block
                 total[j, j:] += (column if w is None else column * w[rows]) @ block[:, j:]
@@ -130,7 +166,7 @@ class RowBlocks:
             lengths[rows] = np.einsum("ji,ji->i", product, product)
         return lengths
 
-    def _block(self, rows: slice) -> Floats:
+    def __getitem__(self, rows: slice) -> Floats:
         block = self._build(rows)
         block -= self.origin
         return block
@@ -157,5 +193,5 @@ class SparseRowBlocks(RowBlocks):
         products = (self._X[rows] @ matrix for rows in self._slices)
         return np.concatenate([np.vecdot(product, product) for product in products])
 
-    def _block(self, rows: slice) -> Floats:
+    def __getitem__(self, rows: slice) -> Floats:
         return self._X[rows].toarray()

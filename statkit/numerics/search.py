@@ -1,6 +1,6 @@
-"""Searches along one number, for a root and for a minimum.
+"""Searches for a root and for a minimum.
 
-Each function searched returns its value together with the work behind it, and the search returns
+A function of one number returns its value together with the work behind it, and the search returns
 the work at the point it finds. SciPy's searches cost as much a step as a whole small spline fit,
 and importing them takes longer than a hundred fits.
 """
@@ -8,6 +8,10 @@ and importing them takes longer than a hundred fits.
 import math
 from collections.abc import Callable
 from typing import TypeVar
+
+import numpy as np
+
+from statkit.base.types import Floats
 
 Work = TypeVar("Work")
 
@@ -72,3 +76,31 @@ def find_minimum(
         elif f_new <= f_third or third in (best, second):
             third, f_third = new, f_new
     return work
+
+
+def newton(
+    function: Callable[[Floats], tuple[float, Floats, Floats]], x: Floats, low: Floats, high: Floats
+) -> Floats:
+    """Find a local minimum within bounds, given the value and two derivatives at each x."""
+    value, gradient, curvature = function(x)
+    for _step in range(200):
+        # A flat direction is settled, and so is one that leads out of bounds.
+        is_live = (abs(gradient) > 1e-4) & np.where(gradient < 0, x < high, x > low)
+        if not is_live.any():
+            break
+        sizes, directions = np.linalg.eigh(curvature * is_live * is_live[:, None])
+        step = -directions @ (gradient * is_live @ directions / np.maximum(abs(sizes), 1e-7))
+        # Towards λ = ∞ the criterion levels off like exp(-x), where Newton's steps stay at 1.
+        step[(abs(step - 1) < 0.15) & (abs(gradient) < 0.1)] *= 4
+        step *= is_live / max(abs(step).max() / 4, 1)
+        if abs(step).max() < 0.01:  # what is left after it is far smaller still
+            return (x + step).clip(low, high)
+        for _halving in range(12):
+            tried = function(new := (x + step).clip(low, high))
+            if tried[0] < value:
+                break
+            step /= 2
+        else:
+            break
+        x, (value, gradient, curvature) = new, tried
+    return x

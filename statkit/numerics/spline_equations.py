@@ -44,18 +44,20 @@ class WeightedSplines:
             math.sqrt(strength) * self.grid.penalty_root, banded.square_root(data)
         )
 
-    def with_fewer_knots(self, df: float) -> "WeightedSplines | None":
-        """Return a basis that is far smaller, and yet gives this df nearly the same λ."""
-        if self.grid.size < 20_000:
-            return None
-        steps = np.rint((self.grid.x - self.grid.knots[0]) * (4000 / self.grid.span))
-        if np.count_nonzero(np.bincount(steps.astype(np.intp))) < 20 * df:
-            return None
-        return WeightedSplines(SplineGrid(steps, all_knots=True), self.row_weights)
-
     def trace(self, A: banded.Factored) -> float:
         """Return tr(A⁻¹B'WB), which needs only the band of the inverse."""
         return float(min(max(self._whole_gram.dot(A.inverse.ravel()), 2), self.grid.most_df))
+
+    def log_determinant(self, A: banded.Factored, lam: float) -> float:
+        """Return -log|I - S| without the line: log|A|, less what that tends to as λ grows."""
+        return self._growing_determinant(A, lam) - self._determinant_of_line
+
+    def _growing_determinant(self, A: banded.Factored, lam: float) -> float:
+        return 2 * np.log(abs(A.R[:, 0])).sum() - (self.grid.size - 2) * math.log(min(lam, RIGID))
+
+    @cached_property
+    def _determinant_of_line(self) -> float:
+        return self._growing_determinant(self.gram_plus_penalty(RIGID), RIGID)
 
     def pooled_leverages(self, A: banded.Factored) -> Floats:
         return _leverages(self.grid.variances(A.inverse), self.pooled_weights)

@@ -2,6 +2,7 @@
 
 import math
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from scipy.linalg import lapack
@@ -78,7 +79,7 @@ class SplineGrid:
     """
 
     def __init__(self, x: Floats, all_knots: bool) -> None:
-        self.x, (order, ordered) = x, in_order(x)
+        order, ordered = in_order(x)
         starts = _starts_of_ties(ordered)
         self.distinct = len(starts)
         if self.distinct < 4:
@@ -205,6 +206,14 @@ class SplineGrid:
             return np.asarray(sum(basis[i] * basis[j] * each[intervals] for i, j, each in terms))
 
         return in_blocks(variances, x)
+
+    def matrix(self, x: Floats) -> Any:
+        """Return B at any x, as a sparse matrix."""
+        from scipy import sparse
+
+        intervals, basis = self._basis_at(x, 0)
+        parts = basis.T.ravel(), (intervals[:, None] + _FOUR).ravel(), 4 * np.arange(len(x) + 1)
+        return sparse.csr_array(parts, (len(x), self.size))
 
     def _basis_at(self, x: Floats, derivative: int) -> tuple[Indices, Floats]:
         """Return each x's interval and its four B-splines, continued as lines beyond the knots."""

@@ -3,9 +3,9 @@
 That matrix S, with ŷ = Sy, is n by n and is never formed. Everything here is by distinct point.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -24,7 +24,6 @@ MOST_DIRECT_DELTA2 = 5_000  # and its δ₂ their number cubed
 MOST_PAIRS = MOST_DIRECT**2  # of vertex and point, with several predictors
 MOST_VERTEX_NUMBERS = 4_200  # values and slopes: the statistics hold their number squared
 _MOST_STORED = 15_000_000  # entries of the interpolation matrix
-_LEAST_SHARE = 0.97  # of a bend's exact variance, down to which R's figure is kept
 _Parts = Iterable[tuple[Indices, Sparse]]  # some rows of that matrix at a time
 
 
@@ -139,32 +138,26 @@ class InterpolatedSurface(DirectSurface):
         return values
 
     def variance(self, x: Floats) -> Floats:
-        return self._by_side(x, lambda _x, A: self._variance_inside(A), super().variance)
+        values, is_inside = np.empty(len(x)), self._tree.contains(x)
+        for run, A in self._interpolation(x, is_inside.nonzero()[0]):
+            values[run] = _diagonal(A, (A @ self._products.covariance).T).clip(0)
+        values[~is_inside] = super().variance(x[~is_inside])
+        return values
 
-    def bend_variance(self, x: Floats, Q: Floats, q: Floats) -> Floats:
-        """Return the variance over σ² of the surface less its least squares line, at any x.
+    def factors(self, x: Floats) -> list[Any]:
+        """Return the rows of A and of V' at any x. Outside the box, those of its nearest point."""
+        x, vertices = x.clip(*self._tree.box), np.arange(len(self._tree.vertices))
+        self._check_vertices(MOST_VERTEX_NUMBERS // (1 + x.shape[1]))
+        A = interpolation_matrix(self._tree, x, self._tree.leaves(x))
+        return [A, self.fits.columns_at(x, vertices).T]
 
-        Q is a W-orthonormal basis of the lines at the rows, and q the same at x. With H = QQ'W,
-        R's figure is (S - H)ᵢᵢ / wᵢ. That is mostly a little above the exact variance of
-        (I - H)Sy, which allows for bias, but far below it where x is sparse. There it is raised.
-        """
-        WQ = Q if self._row_weights is None else Q * self._row_weights[:, None]
-        totals = np.column_stack([self._near.totals(column) for column in WQ.T])
-        AtWQ = np.sum([A.T @ totals[run] for run, A in self._to_points()], axis=0)
-        # Q'WSy = G'Wy
-        G = np.concatenate([V.T @ AtWQ[rows] for _run, rows, V in self.fits.columns()])
-        WG, VWG = G * self.weights[:, None], self._products.covariance @ AtWQ
-
-        def inside(x: Floats, A: Sparse) -> Floats:
-            return np.column_stack([self._leverages(x, A), self._variance_inside(A), A @ VWG])
-
-        def outside(x: Floats) -> Floats:
-            variance = (direct := self._fits_at(x)).squares(self.weights)
-            return np.column_stack([variance, variance, direct @ WG])
-
-        parts = self._by_side(x, inside, outside, width=(2 + q.shape[1],))
-        exact = parts[:, 1] + ((q @ (G.T @ WG) - 2 * parts[:, 2:]) * q).sum(axis=1)
-        return np.maximum(parts[:, 0] - (q * q).sum(axis=1), _LEAST_SHARE * exact.clip(0))
+    def variance_beyond_box(self, x: Floats) -> Floats:
+        """Return how much more the direct fit at each x varies than the box's nearest point."""
+        extra, is_outside = np.zeros(len(x)), self.is_outside(x)
+        if is_outside.any():
+            x = x[is_outside]
+            extra[is_outside] = self.variance(x) - self.variance(x.clip(*self._tree.box))
+        return extra.clip(0)
 
     def is_outside(self, x: Floats) -> Array:
         return ~self._tree.contains(x)
@@ -174,7 +167,8 @@ class InterpolatedSurface(DirectSurface):
         self._check_vertices(MOST_VERTEX_NUMBERS)
         diagonal = np.empty(len(self.weights))
         for run, A in self._to_points():
-            diagonal[run] = self._leverages(self._near.points[run], A)
+            vertices, A = self._without_empty_columns(A)
+            diagonal[run] = _diagonal(A, self.fits.columns_at(self._near.points[run], vertices))
         return diagonal
 
     @cached_property
@@ -190,33 +184,11 @@ class InterpolatedSurface(DirectSurface):
         s, sst = self._products.VWA, self._products.VVt @ self._products.AtA
         return np.sum(s * s.T), np.sum(sst * s.T), np.sum(sst * sst.T)
 
-    def _leverages(self, x: Floats, A: Sparse) -> Floats:
-        vertices, A = self._without_empty_columns(A)
-        return _diagonal(A, self.fits.columns_at(x, vertices))
-
     def _without_empty_columns(self, A: Sparse) -> tuple[Indices, Sparse]:
         """Return the vertices that A draws on, and its columns for those."""
         uses = np.bincount(A.indices, minlength=A.shape[1]).reshape(len(self._tree.vertices), -1)
         vertices = np.flatnonzero(uses.any(axis=1))
         return vertices, A[:, self.fits.rows_of(vertices)]
-
-    def _by_side(
-        self,
-        x: Floats,
-        inside: Callable[[Floats, Sparse], Floats],
-        outside: Callable[[Floats], Floats],
-        width: tuple[int, ...] = (),
-    ) -> Floats:
-        """Evaluate `inside(x, A)` for the x in the tree's box, and `outside(x)` for the others."""
-        values, is_inside = np.empty((len(x), *width)), self._tree.contains(x)
-        for run, A in self._interpolation(x, within := is_inside.nonzero()[0]):
-            values[run] = inside(x[run], A)
-        if len(within) < len(x):
-            values[~is_inside] = outside(x[~is_inside])
-        return values
-
-    def _variance_inside(self, A: Sparse) -> Floats:
-        return _diagonal(A, (A @ self._products.covariance).T).clip(0)
 
     @cached_property
     def _tree(self) -> KdTree:

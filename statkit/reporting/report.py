@@ -149,7 +149,7 @@ def _figures(fit: Fit, digits: int) -> dict[str, str]:
         figures[_("Residual standard error")] = _number(fit.sigma, digits)
     else:
         figures[_("Deviance")] = f"{fit.deviance:.1f}"
-    if not isinstance(fit, LinearFit) or fit.solution.terms:
+    if not isinstance(fit, LinearFit) or fit.design.smooth_terms:
         figures[_("Effective degrees of freedom")] = f"{fit.df:.1f}"
     return figures | {"AIC": _NONE if fit.is_exact else f"{fit.aic:.1f}"}
 

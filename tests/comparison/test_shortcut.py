@@ -5,8 +5,6 @@ import pandas as pd
 import pytest
 
 import statkit as sk
-from statkit.comparison.quick_refits import QuickRefits
-from statkit.comparison.shortcut import exact_errors
 from tests.examples import assert_close, sample
 
 pytestmark = pytest.mark.filterwarnings("ignore::statkit.StatkitWarning")
@@ -52,8 +50,10 @@ def test_equals_refitting(formula):
 @pytest.mark.parametrize(
     "right", ["poly(x, 3) * g + scale(z)", "g + g:poly(x, 2)", "g + bs(x, knots=3) - 1", "g:z"]
 )
-def test_ordinary_models_are_not_refitted(right):
-    assert np.isfinite(exact_errors(sk.lm(f"y ~ {right}", DATA), np.arange(150) % 4)).all()
+def test_ordinary_models_are_not_refitted(right, monkeypatch):
+    fit = sk.lm(f"y ~ {right}", DATA)
+    monkeypatch.delattr(type(fit.recipe), "fit_rows")
+    assert np.isfinite(sk.cross_validate(fit, k=4).rmse)
 
 
 def left_out_one_by_one(fitter, formula, data, **options):
@@ -68,59 +68,13 @@ def tied_or_not(seed, n=90):
     return pd.DataFrame({"x": x, "z": z, "y": y, "w": rng.uniform(1, 3, n), "b": x % 2 < 1})
 
 
-@pytest.mark.filterwarnings("ignore::statkit.StatkitWarning")
 @pytest.mark.parametrize(
-    ("seed", "right"),
-    list(
-        enumerate(
-            [
-                "ns(x, 4)",
-                "bs(x, df=5) + offset(z)",
-                "ns(x, 2) + ns(z, 2)",
-                "ns(x, 3) * b",
-                "ns(log(x + 1), 3) + poly(z, 2)",
-                "ns(x, 3, Boundary.knots=c(1, 7))",
-                "bs(x, df=3, degree=1)",
-                "ns(x, knots=c(2, 4)) + factor(b)",
-            ]
-        )
-    ),
+    ("seed", "right"), list(enumerate(["poly(x, 2) + b", "ns(x, 3) + offset(z)", "s(x) + z"]))
 )
-def test_rows_between_the_same_knots_share_one_refit(seed, right):
-    data = tied_or_not(seed)
-    errors = exact_errors(sk.lm(f"y ~ {right}", data, weights="w"), np.arange(len(data)))
-    expected = data["y"] - left_out_one_by_one(sk.lm, f"y ~ {right}", data, weights="w")
-    is_known = np.isfinite(errors)
-    assert is_known.mean() > 0.5
-    np.testing.assert_allclose(errors[is_known], expected[is_known], atol=1e-8)
-
-
-@pytest.mark.parametrize(
-    "right", ["ns(x, knots=mean(x))", "ns(scale(x), 3)", "ns(x, 3) + cut(z, 3)"]
-)
-def test_knots_that_move_with_every_row_take_real_refits(right):
-    assert np.isnan(exact_errors(sk.lm(f"y ~ {right}", tied_or_not(1)), np.arange(90))).all()
-
-
-@pytest.mark.filterwarnings("ignore::statkit.StatkitWarning")
-@pytest.mark.parametrize(
-    ("formula", "family"),
-    [
-        ("I(y > 1) ~ poly(z, 2) + b", "binomial"),
-        ("round(abs(y)) ~ z + offset(log(w))", "poisson"),
-        ("y ~ s(x, 3) + s(z, 2)", "gaussian"),
-        ("I(y > 1) ~ s(z, 2) + x", "binomial"),
-    ],
-)
-def test_going_on_from_the_whole_fit_ends_where_a_refit_does(formula, family):
-    data = tied_or_not(0)
-    fit = sk.gam(formula, data, family, weights="w")
-    quick = [QuickRefits.of(fit).errors(data.index == row) for row in data.index]
-    is_known = np.array([each is not None for each in quick])
-    expected = fit.observed - left_out_one_by_one(sk.gam, formula, data, family=family, weights="w")
-    assert is_known.mean() > 0.9
-    found = np.concatenate([each for each in quick if each is not None])
-    np.testing.assert_allclose(found, expected[is_known], atol=1e-5)
+def test_leaving_one_out_equals_refitting(seed, right):
+    data = tied_or_not(seed, n=40)
+    result = sk.cross_validate(f"y ~ {right}", data, "loo", weights="w")
+    assert_close(result.predictions, left_out_one_by_one(sk.gam, f"y ~ {right}", data, weights="w"))
 
 
 def test_a_fold_that_separates_the_classes_is_still_reported():

@@ -159,7 +159,7 @@ def test_beyond_the_data(least_squares):
         spline = least_squares("y ~ bs(x, knots=c(4, 8))").predict([0, 6, 13])
     assert_prints_as(spline, "-8.320376 4.146784 5.804862")
     with pytest.warns(sk.StatkitWarning, match="outside the range"):
-        assert_prints_as(sk.loess("y ~ x", TWELVE).predict([6, 13]), "3.476381 4.263515")
+        assert_prints_as(sk.loess("y ~ x", TWELVE, 0.75).predict([6, 13]), "3.476381 4.263515")
 
 
 @pytest.mark.parametrize("name", ["car weight", "car.weight", "class", "längd", "나이", "<b>$x_1$"])

@@ -29,7 +29,9 @@ def test_members_agree(model):
     assert_close(fit.predict(), fit.fitted, 1e-6)
     assert_close(fit.predict(data[::-7]), fit.fitted[::-7], 1e-6)
     assert_close((fit.deviance_residuals**2).sum(), fit.deviance)
-    assert_close(fit.leverages.sum(), fit.df, 1e-6)
+    # R's df of a gam adds up its terms' own, as if they did not overlap.
+    is_backfitted = bool(getattr(getattr(fit, "design", None), "backfitted", ()))
+    assert_close(fit.leverages.sum(), fit.df, 0.01 if is_backfitted else 1e-6)
     assert list(fit.coef_table) == ["estimate", "std_error", "statistic", "p_value"]
     assert fit.coef_table.index.equals(fit.coef.index)
     assert np.isfinite(fit.aic)

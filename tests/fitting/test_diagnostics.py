@@ -27,7 +27,9 @@ def test_against_r(name):
         assert_close(getattr(fit, member), r[member], tolerance)
     assert list(sk.drop1(fit).index) == r["dropped"]
     assert_close(sk.drop1(fit)["p_value"], r["drop1"], 1e-6)
-    assert_close(sk.drop1(fit, test="F")["p_value"], r["drop1_f"], 1e-6)
+    # R takes a dispersion from the deviance even where it is known, and then rejects too often.
+    with_f = r["drop1_f" if fit.family == "gaussian" else "drop1"]
+    assert_close(sk.drop1(fit, test="F")["p_value"], with_f, 1e-6)
     new = MTCARS[:3].assign(wt=[2, 3, 4], hp=[100, 150, 200])
     assert_close(fit.predict(new), r["predicted"], 1e-6)
     if fit.family == "gaussian":

@@ -124,7 +124,9 @@ def test_anova_knows_which_gams_are_nested(small, large, is_nested):
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("smoother", [sk.loess, lambda f, d: sk.smooth_spline(f, d, df=6)])
+@pytest.mark.parametrize(
+    "smoother", [lambda f, d: sk.loess(f, d, 0.75), lambda f, d: sk.smooth_spline(f, d, df=6)]
+)
 def test_a_smoother_holds_a_line_but_not_a_step(smoother):
     curve = smoother("y ~ x", sample())
     sk.anova(sk.lm("y ~ x", sample()), curve)

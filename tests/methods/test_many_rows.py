@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose
 from scipy.interpolate import BSpline
 
 import statkit as sk
-from statkit.fitting import head_start
+from statkit.fitting import smooth_terms
 from statkit.methods.local_regression import LoessSmoother
 from statkit.numerics.de_boor import b_splines
 from statkit.numerics.ordering import count_up_to, in_order
@@ -28,7 +28,7 @@ def sample(n):
         ("y ~ year + factor(g) + ns(x, 3)", "gaussian"),
         ("y ~ factor(g) + year - 1", "gaussian"),
         ("y ~ factor(g) + g + I(x > 2)", "gaussian"),  # g is aliased
-        ("I(y > 0) ~ factor(g) + s(x)", "binomial"),
+        ("I(y > 0) ~ factor(g) + s(x, 4)", "binomial"),
     ],
 )
 def test_a_factor_with_many_levels_fits_as_its_dense_dummies_do(formula, family, monkeypatch):
@@ -110,18 +110,19 @@ def test_b_splines_are_scipys(degree):
 @pytest.mark.parametrize(
     ("formula", "family", "is_used"),
     [
-        ("I(y > 2) ~ s(x) + year", "binomial", True),
-        ("round(exp(y / 2)) ~ s(x) + offset(log(w))", "poisson", True),
-        ("I(y > 1 & g > 20) ~ s(x) + I(g > 20)", "binomial", True),  # separated
-        ("I(y > 1 & g > 20 | y > 4.25) ~ s(x) + I(g > 20)", "binomial", False),  # in the sample
-        ("I(y > 1) ~ s(x) + factor(x > 14)", "binomial", False),  # a level that the sample lacks
+        ("I(y > 2) ~ s(x, 4) + year", "binomial", True),
+        ("I(y > 2) ~ s(x, k=8) + year", "binomial", True),
+        ("round(exp(y / 2)) ~ s(x, 4) + offset(log(w))", "poisson", True),
+        ("I(y > 1 & g > 20) ~ s(x, 4) + I(g > 20)", "binomial", True),  # separated
+        ("I(y > 1 & g > 20 | y > 4.25) ~ s(x, 4) + I(g > 20)", "binomial", False),  # in the sample
+        ("I(y > 1) ~ s(x, 4) + factor(x > 14)", "binomial", False),  # a level that the sample lacks
     ],
 )
 def test_a_head_start_from_a_sample_changes_no_fit(formula, family, is_used, monkeypatch):
     data = sample(40_000)
     plain = sk.gam(formula, data, family)
-    monkeypatch.setattr(head_start, "MANY_ROWS", 0)
-    monkeypatch.setattr(head_start, "_LEAST_SAMPLE", 0)
+    monkeypatch.setattr(smooth_terms, "MANY_ROWS", 20_000)
+    monkeypatch.setattr(smooth_terms, "LEAST_SAMPLE", 0)
     started = sk.gam(formula, data, family)
     assert np.array_equal(started.fitted, plain.fitted) != is_used
     assert_allclose(started.fitted, plain.fitted, atol=1e-4)

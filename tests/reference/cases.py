@@ -1,5 +1,7 @@
 """Seeded random regression problems, and problems on real data, to put to both R and statkit."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
@@ -112,6 +114,24 @@ def _gam(rng, data, response="y", family="gaussian"):
     return _model("gam", f"{response} ~ {right}", family=family)
 
 
+def _reml(rng, data, *responses):
+    """A model for mgcv, which spells it a little differently."""
+    response, family = _pick(rng, *responses)
+    k = _pick(rng, 5, 8, 10)
+    right = _pick(
+        rng,
+        f"s(x, k = {k})",
+        f"s(x, k = {k}) + s(z, k = 10) + g",
+        f"s(x, k = {k}) + s(z, k = 6) + s(v, k = 6)",
+        "g + s(z, by = g, k = 6)",
+        f"s(v, period = 1, k = 8) + s(x, k = {k})",
+        "te(x, z, k = c(5, 4)) + g",
+    )
+    mgcv = right.replace("period = 1", 'bs = "cc"')
+    mgcv = re.sub(r"(s\([xz]|s\(v(?=, k)),", r'\1, bs = "cr",', mgcv)
+    return _model("gam", f"{response} ~ {right}", family=family) | {"mgcv": f"{response} ~ {mgcv}"}
+
+
 MODELS = {
     "lm": _lm,
     "glm": _glm,
@@ -132,6 +152,10 @@ MODELS = {
     ),
     "gam, two-variable lo": lambda rng, data: _model(
         "gam", f"y ~ lo(z, v, span = {rng.integers(5, 10) / 10}) + g", family="gaussian"
+    ),
+    "REML, Gaussian": lambda rng, data: _reml(rng, data, ("y", "gaussian")),
+    "REML, binomial or Poisson": lambda rng, data: _reml(
+        rng, data, ("yes", "binomial"), ("count", "poisson"), ("count", "quasipoisson")
     ),
 }
 
@@ -155,13 +179,13 @@ def real_cases(name, data):
         ("lm", _model("lm", f"{y} ~ ns({x}, df = 4) + bs({z}, df = 4)")),
         ("lm", _model("lm", f"log({y}) ~ poly({x}, 3) * {z}", weights=z)),
         ("glm", _model("glm", f"{high} ~ {x}", family="binomial")),
-        ("loess", _model("loess", f"{y} ~ {x}")),
+        ("loess", _model("loess", f"{y} ~ {x}", span=0.75)),
         ("loess", _model("loess", f"{y} ~ {x}", span=0.5, degree=1, family="symmetric")),
         (
             "loess, several predictors, direct",
-            _model("loess", f"{y} ~ {x} + {z}", surface="direct"),
+            _model("loess", f"{y} ~ {x} + {z}", span=0.75, surface="direct"),
         ),
-        ("loess, two predictors, interpolated", _model("loess", f"{y} ~ {x} + {z}")),
+        ("loess, two predictors, interpolated", _model("loess", f"{y} ~ {x} + {z}", span=0.75)),
         ("spline by df", _model("smooth_spline", f"{y} ~ {x}", df=6)),
         ("spline by CV", _model("smooth_spline", f"{y} ~ {x}", cv=False)),
         ("spline by CV", _model("smooth_spline", f"{y} ~ {x}", cv=True)),
@@ -170,6 +194,11 @@ def real_cases(name, data):
         (
             "gam, two-variable lo",
             _model("gam", f"{y} ~ lo({x}, {z}, span = 0.7)", family="gaussian"),
+        ),
+        (
+            "REML, Gaussian",
+            _model("gam", f"{y} ~ s({x}, k = 7) + s({z}, k = 6)", family="gaussian")
+            | {"mgcv": f'{y} ~ s({x}, bs = "cr", k = 7) + s({z}, bs = "cr", k = 6)'},
         ),
     ]
     return [{"name": name, "method": method, **model, "data": data} for method, model in models]

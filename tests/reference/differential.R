@@ -1,7 +1,7 @@
 # Answers the problems that differential.py writes.
 #   Rscript differential.R answer PROBLEMS.json ANSWERS.json
 #   Rscript differential.R export DATA_SET FILE.csv
-suppressMessages({library(gam); library(jsonlite)})
+suppressMessages({library(gam); library(jsonlite); loadNamespace("mgcv")}) -> loaded
 
 answer <- function(case) {
   formula <- as.formula(case$formula)
@@ -19,6 +19,12 @@ answer <- function(case) {
     return(list(prediction = predict(fit, new[[names(data)[2]]])$y, df = fit$df, spar = fit$spar))
   }
   if (!is.null(options$weights)) options$weights <- as.name(options$weights)
+  if (!is.null(case$mgcv)) {
+    knots <- if (grepl('"cc"', case$mgcv)) list(v = min(data$v) + 0:1)
+    fit <- do.call(mgcv::gam, c(list(as.formula(case$mgcv), data = data, method = "REML", knots = knots), options))
+    return(list(prediction = unname(fitted(fit)), df = sum(fit$edf),
+                se = as.vector(predict(fit, se.fit = TRUE)$se.fit)))
+  }
   if (case$fitter == "gam") {
     fit <- do.call("gam", c(list(formula, data = data), options))
     return(list(prediction = unname(fitted(fit)), df = nrow(data) - fit$df.residual,

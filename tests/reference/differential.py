@@ -2,8 +2,8 @@
 
     python -m tests.reference.differential [--cases 1000] [--store]
 
-It needs Rscript on PATH, with the packages gam, jsonlite, MASS and ISLR. `--store` keeps a sample
-of the problems with R's answers, which the ordinary tests then check without R.
+It needs Rscript on PATH, with the packages gam, mgcv, jsonlite, MASS and ISLR. `--store` keeps a
+sample of the problems with R's answers, which the ordinary tests then check without R.
 """
 
 import argparse
@@ -34,7 +34,8 @@ TARGETS = dict.fromkeys(MODELS, 1e-3) | {
     "spline by CV": 2e-3,
     "gam, two-variable lo": 0.05,
 }
-DF_TARGET = 0.02  # for a spline whose df cross-validation chose
+# The largest difference in df, where the data chose it.
+DF_TARGETS = {"spline by CV": 0.02, "REML, Gaussian": 0.05, "REML, binomial or Poisson": 0.05}
 
 
 def as_problem(case):
@@ -93,7 +94,7 @@ def differences(problem, answer):
 def is_within_target(problem, found):
     method = problem["method"]
     judged = found if method in ("lm", "glm") else ["prediction"]
-    df_agrees = method != "spline by CV" or found["df"] <= DF_TARGET
+    df_agrees = method not in DF_TARGETS or found["df"] <= DF_TARGETS[method]
     return df_agrees and all(found[key] <= TARGETS[method] for key in judged)
 
 
@@ -144,7 +145,7 @@ def store(problems, answers):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--cases", type=int, default=1000)
+    parser.add_argument("--cases", type=int, default=1200)
     parser.add_argument("--store", action="store_true")
     arguments = parser.parse_args()
     cases = [random_case(seed) for seed in range(arguments.cases)]

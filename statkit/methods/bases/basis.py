@@ -20,7 +20,6 @@ class Basis(ABC):
 
     size: int
     knots: Floats = np.empty(0)
-    all_knots: Floats = np.empty(0)  # of B-splines, with the boundary knots
     # Outside these limits the functions are only a guess, and a prediction gets a warning.
     limits: tuple[float, float] | None = None
     # Whether, with a constant, they give the same curves (their span, in the sense of linear

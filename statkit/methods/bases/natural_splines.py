@@ -16,7 +16,7 @@ from statkit.numerics.knots import place_knots
 class NaturalSplines(Basis):
     def __init__(self, cubic: BSplines) -> None:
         self.knots, self.size, self.fixed_span = cubic.knots, cubic.size - 2, cubic.fixed_span
-        self._cubic, self.all_knots = cubic, cubic.all_knots
+        self._cubic = cubic
         curvature = cubic(np.array(cubic.limits), derivative=2)  # each B-spline's g'' at the ends
         # QR finds columns for which curvature @ Q[:, 2:] = 0. So each of those holds the weights
         # of a sum of B-splines that has g'' = 0 at both ends.
