@@ -5,7 +5,7 @@ r"""
 So far our curves have followed wage against age alone. But wages also depend on education, and they
 rise from year to year. Can each predictor have its own curve, all in one model?
 
-**Time:** about 45 minutes, and 20 more for the optional sections. **You need:** dummy variables and interactions ([lesson 1](01-dummy-variables.ipynb)),
+**Time:** about 50 minutes, and 20 more for the optional sections. **You need:** dummy variables and interactions ([lesson 1](01-dummy-variables.ipynb)),
 cross-validation ([4](04-cross-validation.ipynb)), the F test ([5](05-polynomials.ipynb)), and the curves of lessons
 [7](07-splines.ipynb), [8](08-smoothing-splines.ipynb) and [9](09-local-regression.ipynb).
 
@@ -14,6 +14,7 @@ Afterwards you can
 - fit an additive model and read its pictures,
 - carry out backfitting by hand,
 - test whether a predictor needs a curve or just a line,
+- let the data choose how smooth each curve is,
 - say what an additive model cannot show, and what to do then.
 """
 
@@ -273,7 +274,8 @@ r"""
 ## Line or curve?
 
 Could a straight line replace the curve for year? The band cannot settle that, since it holds for one year at a
-time. The summary splits each smooth term into a linear and a nonlinear part, and tests both.
+time. The summary first tests each term as a whole. It then splits each smooth term into a linear and a nonlinear part,
+and tests both.
 
 ```r
 summary(gam.m3)  # the iteration count and some last digits differ from ours
@@ -285,7 +287,8 @@ gam_m3.summary()
 
 # %% read-summary [markdown] slides="Seoul 42"
 r"""
-- The **parametric** table tests each term's linear part, or its dummies, after the terms above it. All three matter. {{ assert (gam_m3.parametric_table["p_value"].dropna() < 1e-4).all() }}
+- The **first** table asks whether each whole term is needed, given the others. All three are. {{ assert (gam_m3.term_table["p_value"] < 0.01).all() }}
+- The **parametric** table tests only each term's linear part, or its dummies, after the terms above it. {{ assert (gam_m3.parametric_table["p_value"].dropna() < 1e-4).all() }}
 - The **nonparametric** table tests the nonlinear parts. Age clearly has one ($F = {{ gam_m3.nonparametric_table["statistic"].iloc[1]:.1f }}$), but there is no evidence that year does ($p = {{ gam_m3.nonparametric_table["p_value"].iloc[0]:.2f }}$). {{ assert gam_m3.nonparametric_table["p_value"].iloc[0] > 0.3 }}
 - The deviance is here simply SSE. The model's degrees of freedom, intercept included, are 1 + 4 + 5 + 4 = 14, which leaves {{ gam_m3.df_residual:.0f }} residual degrees of freedom. SSE divided by those is the dispersion, {{ gam_m3.dispersion:.2f }}, our estimate of the variance of the noise. {{ assert round(gam_m3.df, 2) == 14 }}
 """
@@ -330,6 +333,53 @@ What is the F statistic? Give two decimals.
 # %%
 f_for_age = ...
 exercises.f_for_age.check(f_for_age)
+
+# %% choose [markdown]
+r"""
+## Let the data choose
+
+Why 4 and 5 degrees of freedom? The lecture simply picked them. Cross-validation could choose, as in lesson 8,
+but ten values for each of two terms already make a hundred models.
+
+Leave the number out, and `sk.gam` chooses every term's $\lambda$ at once, by a rule called **REML**. It takes the
+$\lambda$ under which data like ours are most likely. A large $\lambda$ expects nearly straight curves, and is refuted by a clear
+bend. A small one allows all kinds of curves, and so makes no particular one likely.
+
+```r
+mgcv::gam(wage ~ s(year, bs = "cr", k = 7) + s(age, bs = "cr") + education,
+          data = Wage, method = "REML")
+```
+"""
+
+# %%
+gam_auto = sk.gam("wage ~ s(year) + s(age) + education", wage)
+gam_auto.term_table
+
+# %% tags=["picture"]
+explore.show_chosen_smoothness()
+
+# %% read-choose [markdown]
+r"""
+Age gets {{ gam_auto.term_table["df"].iloc[1]:.1f }} degrees of freedom, close to the lecture's 5. Year gets only
+{{ gam_auto.term_table["df"].iloc[0]:.1f }}, and the picture shows nearly a straight line. That is what the F tests told us, without our trying three models.
+{{ assert abs(gam_auto.term_table["df"].iloc[1] - 5) < 0.5 and gam_auto.term_table["df"].iloc[0] < 1.5 }}
+
+Too many degrees of freedom only widen the band. Too few are worse: the curve misses the pattern, and its band
+misses the truth. Here is Stockholm's mean temperature, month by month, with 2 degrees of freedom for the whole year.
+"""
+
+# %%
+weather = sk.load_dataset("stockholm_temperature")
+stiff = sk.gam("temperature ~ s(month, 2)", weather)
+free = sk.gam("temperature ~ s(month, period=12)", weather)
+print(stiff.cautions[0])
+
+# %% read-stiff [markdown]
+r"""
+The stiff fit says so itself. The free one takes {{ free.df - 1:.1f }} degrees of freedom, and its typical error falls from
+{{ stiff.sigma:.1f }} to {{ free.sigma:.1f }} degrees. `period=12` tells it that January follows December.
+On your own data, begin with a bare `s(x)`. {{ assert stiff.sigma > 1.2 * free.sigma and not free.cautions }}
+"""
 
 # %% local [markdown] slides="Seoul 45-46"
 r"""
@@ -480,6 +530,7 @@ r"""
 - An additive model finds a curve for each predictor, so we need not guess transformations. Where the truth is nonlinear, it can predict better than straight lines.
 - Each $f_j$ is the effect of one predictor with the others held fixed. The term's degrees of freedom sum up its flexibility.
 - With basis functions, `sk.lm` fits the model. With `s` or `lo`, `sk.gam` fits it by backfitting.
+- Give the degrees of freedom, as in `s(age, 5)`, and you get them. Write `s(age)`, and the data choose.
 - An additive model shows no interaction, unless we put in a term such as `ns(age, 5) * education`.
 
 Next: what if the response is yes or no? See [lesson 11](11-logistic-additive-models.ipynb).

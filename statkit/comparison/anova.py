@@ -10,7 +10,7 @@ from statkit.base.arguments import checked, refuse_unused
 from statkit.base.display import Table
 from statkit.base.errors import StatkitError, check_choice, held_warnings
 from statkit.base.language import _
-from statkit.comparison.nesting import check_nested
+from statkit.comparison.nesting import check_nested, larger_chose
 from statkit.comparison.splits import check_fit, error_caption
 from statkit.fitting.additive import AdditiveFit
 from statkit.fitting.fit import Fit
@@ -38,8 +38,8 @@ def anova(fit: Fit, *larger: Fit, test: Test | None = None) -> Table:
 
     F = (fall in deviance / its df) / σ̂², with σ̂² from the largest model. `test` is "F", the
     default where σ² is estimated, or "Chisq". For one `gam`, the columns that begin with `npar_`
-    test each term's bend, and the others its straight-line part. Where the data chose a model's
-    smoothness, the terms that it adds are tested as in `term_table`.
+    test each term's bend, and the others its straight-line part. Where the data chose the larger
+    model's smoothness, the terms that it adds are tested as in `term_table`.
 
     >>> import statkit as sk
     >>> wage = sk.load_dataset("wage")
@@ -57,10 +57,10 @@ def anova(fit: Fit, *larger: Fit, test: Test | None = None) -> Table:
             labels = [f"{each.formula}, df = {each.df:.3g}" for each in fits]
         largest = min(fits, key=lambda each: each.df_residual)
         columns = _nested(list(map(Size.of, fits)), chosen, largest)
-        for row, pair in enumerate(pairwise(fits), start=1):
-            if any(each.chooses_smoothness for each in pair):
-                columns["statistic"][row], columns["p_value"][row] = _test_of_added_terms(*pair)
-        return _table(pd.Index(labels, name="model"), columns, chosen, fits)
+        pairs = {row: pair for row, pair in enumerate(pairwise(fits), 1) if larger_chose(*pair)}
+        for row, pair in pairs.items():
+            columns["statistic"][row], columns["p_value"][row] = _test_of_added_terms(*pair)
+        return _table(pd.Index(labels, name="model"), columns, chosen, fit, bool(pairs))
 
     fit = _with_terms(fit)
     if isinstance(fit, AdditiveFit):
@@ -74,7 +74,7 @@ def anova(fit: Fit, *larger: Fit, test: Test | None = None) -> Table:
         return parametric_table(fit).described(error_caption(fit, "response"))
     terms = fit.recipe.formula.terms
     sizes = [_with_only(fit, terms[:count]) for count in range(len(terms) + 1)]
-    return _table(["NULL", *fit.terms], _nested(sizes, chosen, fit), chosen, [fit])
+    return _table(["NULL", *fit.terms], _nested(sizes, chosen, fit), chosen, fit, False)
 
 
 @checked
@@ -103,7 +103,8 @@ def drop1(fit: Fit, test: Test | None = None) -> Table:
         rise = fit.n * np.log(deviance / fit.deviance) if is_normal else deviance - fit.deviance
     aic = fit.aic + rise - 2 * (columns["df_residual"] - fit.df_residual)
     columns = {name: columns[name] for name in ("df_residual", "deviance")} | {"aic": aic} | columns
-    return _table(["<none>", *(term.label for term in own.values())], columns, chosen, [fit])
+    labels = ["<none>", *(term.label for term in own.values())]
+    return _table(labels, columns, chosen, fit, fit.chooses_smoothness)
 
 
 def _without(fit: LinearFit, j: int) -> Size:
@@ -190,9 +191,9 @@ def _tested(sizes: list[Size], falls: Any, test: str, largest: Fit) -> dict[str,
     return columns | {"statistic": statistic, "p_value": p}
 
 
-def _table(labels: Any, columns: dict[str, Any], test: str, fits: list[Fit]) -> Table:
-    caption = error_caption(fits[0], "response")
-    if any(fit.chooses_smoothness for fit in fits):
+def _table(labels: Any, columns: dict[str, Any], test: str, fit: Fit, by_terms: bool) -> Table:
+    caption = error_caption(fit, "response")
+    if by_terms:
         note = _(
             "The data chose the smoothness, so the fall in deviance gives no test. Terms that a "
             "gam adds to the other model are tested as in term_table."

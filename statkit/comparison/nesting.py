@@ -33,7 +33,7 @@ def check_nested(fits: list[Fit]) -> None:
     check_same_response(fits)
     for one, other in itertools.pairwise(fits):
         small, large = sorted((one, other), key=lambda fit: fit.df)
-        if small.chooses_smoothness or large.chooses_smoothness:
+        if larger_chose(one, other):
             continue  # `anova` goes by their terms
         if not (_bends_lie_within(small, large) and _rest_lies_within(small, large)):
             warn(
@@ -44,6 +44,12 @@ def check_nested(fits: list[Fit]) -> None:
                     large=large.formula,
                 )
             )
+
+
+def larger_chose(one: Fit, other: Fit) -> bool:
+    """Whether the data chose the df that a test would count. A smaller lone curve's do no harm."""
+    small, large = sorted((one, other), key=lambda fit: fit.df)
+    return large.chooses_smoothness or (small.chooses_smoothness and isinstance(small, LinearFit))
 
 
 def _bends_lie_within(small: Fit, large: Fit) -> bool:

@@ -74,8 +74,9 @@ def test_gam(name, formula):
     effects = [fit.partial_effect(term, fit.data[:20]) for term in fit.terms]
     ours = np.transpose([effect["fit"] for effect in effects])
     np.testing.assert_allclose(ours, r["effects"], atol=1e-3 * np.abs(r["effects"]).max())
-    # R treats the terms as independent, which here they nearly are.
-    assert_close(np.transpose([effect["se"] for effect in effects]), r["effect_se"], 0.1)
+    # R treats the terms as independent, which here they nearly are. Its lo allows less for bias.
+    errors = np.transpose([effect["se"] for effect in effects])
+    assert_close(errors, r["effect_se"], 0.3 if name == "local" else 0.05)
 
 
 SIX = {"x": range(1, 7), "s": [1, 2, 4, 5, 7, 9], "f": [9, 8, 6, 5, 3, 1], "w": [1, 2, 3, 1, 2, 3]}

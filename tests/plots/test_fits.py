@@ -148,7 +148,14 @@ def test_any_model_can_be_drawn(seed):
     data = WAGE.sample(400, random_state=seed).assign(
         z=rng.normal(size=400), old=lambda d: d["age"] > 45, many=np.arange(400) % 40
     )
-    terms = ["s(age)", "log(year):z", "old", "jobclass * health", "factor(many)", "lo(z, age)"]
+    terms = [
+        "s(age)",
+        "log(year):z",
+        "old",
+        "jobclass * health",
+        "factor(many)",
+        "lo(z, year, span=0.5)",
+    ]
     chosen = rng.choice(terms, rng.integers(1, 4), replace=False)
     fit = sk.gam("wage ~ " + " + ".join(chosen), data)
     drawn = fit.plot(residuals=bool(seed % 2), band=bool(seed % 3))

@@ -104,7 +104,7 @@ def default_degree(wage: pd.DataFrame) -> LoessFit:
     return sk.loess("wage ~ age", wage, span=0.5)
 
 
-@linear_fit.mistake(N_("That fit has the default span, 0.75."))
+@linear_fit.mistake(N_("Without `span=`, the data choose the span."))
 def default_span(wage: pd.DataFrame) -> LoessFit:
     return sk.loess("wage ~ age", wage, degree=1)
 

@@ -98,7 +98,7 @@ def lam_for_df(wage: pd.DataFrame) -> Fit:
     return sk.smooth_spline("wage ~ age", wage, lam=4)
 
 
-@stiff_fit.mistake(N_("Without `df=`, cross-validation chooses the flexibility."))
+@stiff_fit.mistake(N_("Without `df=`, the data choose the flexibility."))
 def no_df(wage: pd.DataFrame) -> Fit:
     return sk.smooth_spline("wage ~ age", wage)
 

@@ -51,6 +51,10 @@ def show_smoothing_splines() -> Figure:
     return _show_effects(SMOOTH, BLUE)
 
 
+def show_chosen_smoothness() -> Figure:
+    return _show_effects("wage ~ s(year) + s(age) + education", BLUE)
+
+
 def show_local_regression() -> Figure:
     return _show_effects(LOCAL, GREEN)
 

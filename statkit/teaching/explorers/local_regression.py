@@ -225,7 +225,9 @@ def guess_the_gap(figure: Figure) -> Drawing:
 def show_gap_over_time() -> Figure:
     """Draw the time-varying coefficient of slide 35."""
     figure, ax = style.figure(alt=_("The wage gap hardly changes from 2003 to 2009."))
-    by_year = varying_coefficients("wage ~ college", _stage_gap(ax, _("Year")), by="year")
+    by_year = varying_coefficients(
+        "wage ~ college", _stage_gap(ax, _("Year")), by="year", span=0.75
+    )
     years = np.arange(2003.0, 2010.0)
     _plot_gap(ax, years, by_year.coefficient_curve("college", years))
     return figure
