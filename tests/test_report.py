@@ -52,7 +52,7 @@ def test_models_side_by_side_share_their_rows():
     table = sk.report(fits)
     assert list(table.cells) == ["", "Line", "Curve"]
     names = list(table.cells[""])
-    for name in "wt", "am == 1", "wt²", "cyl: 8", "wt² × cyl: 6", "s(hp, 2), bend":
+    for name in "wt", "am == 1", "wt²", "cyl: 8", "wt² × cyl: 6", "s(hp, 2)":
         assert names.count(name) == 1
     assert table.cells["Line"][names.index("wt")] == "-5.353***"
     assert "Reference levels: cyl: 4." in table.notes
@@ -127,3 +127,23 @@ def test_a_letter_that_pdflatex_lacks_is_named(tmp_path):
     with pytest.warns(sk.StatkitWarning, match="性"):
         sk.report(sk.lm("mpg ~ wt", CARS), tmp_path / "t.tex", labels={"wt": "性 무게"})
     assert "kotex" in (tmp_path / "t.tex").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("smooth", ["s(age)", "s(age, 4)", "lo(age, span = 0.5)"])
+def test_a_gam_leads_with_its_whole_terms_and_has_no_ratio_for_a_smooth(smooth):
+    fit = sk.gam(f"I(wage > 130) ~ year + {smooth} + education", sk.load_dataset("wage")[:600])
+    cells = sk.report(fit, odds_ratios=True).cells.set_index("")
+    assert list(cells.index[:4]) == [smooth, "education", "Intercept", "year"]
+    assert sum("age" in name for name in cells.index) == 1
+    df, statistic, _p = fit.term_table.loc[smooth]
+    assert cells.iloc[0, 0] == f"df = {round(df, 1):g}, χ² = {statistic:.2f}"
+
+
+@pytest.mark.parametrize("family", ["poisson", "quasipoisson"])
+def test_a_rate_ratio_is_a_ratio_of_means_and_a_quasi_family_has_no_aic(family):
+    fit = sk.glm("calls ~ rain", {"rain": [0, 0, 1, 1], "calls": [2, 4, 5, 7]}, family)
+    rates = sk.report(fit, rate_ratios=True).cells.set_index("")["Rate ratio"]
+    assert rates["rain"] == "2.000"
+    assert ("AIC" in rates) == (family == "poisson") == ("Dispersion" not in rates)
+    with pytest.raises(sk.StatkitError, match="rate_ratios"):
+        sk.report(sk.lm("mpg ~ wt", CARS), rate_ratios=True)

@@ -23,12 +23,8 @@ def wrapped(text: object, inches: float) -> str:
     text = unicodedata.normalize("NFC", str(text))
     wide = sum(unicodedata.east_asian_width(letter) in "WF" for letter in text)
     width = max(8, int(inches * LETTERS_PER_INCH * len(text) / (len(text) + 0.8 * wide or 1)))
-    lines = (
-        line
-        for part in text.splitlines()
-        for line in textwrap.wrap(part, width, max_lines=MOST_LINES, placeholder="…")
-    )
-    return as_typed("\n".join(lines))
+    wrapper = textwrap.TextWrapper(width, max_lines=MOST_LINES, placeholder="…")
+    return as_typed("\n".join(map(wrapper.fill, text.splitlines())))
 
 
 def room(ax: Any) -> tuple[float, float]:

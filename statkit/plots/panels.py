@@ -32,8 +32,7 @@ class Look:
     color: Any
     label: str | None
     points: bool
-    dash: str = "-"
-    marker: str = "o"
+    variant: int = 0  # of DASHES and MARKERS
 
 
 def plot_views(views: list[View], ax: Any, look: Look, layout: Layout) -> Any:
@@ -112,7 +111,7 @@ def _groups(ax: Axes, view: View, x: Axis, by: Axis, look: Look) -> None:
     members = pd.Series(groups).groupby(groups).indices
     for j, level in enumerate(by.levels):
         label = f"{look.label}: {level}" if look.label else level
-        own = Look(style.colour(j), label, look.points, DASHES[j % 4], MARKERS[j % 4])
+        own = Look(style.colour(j), label, look.points, j % len(DASHES))
         table = view.at({x.name: x.values, by.name: by.values[j]})
         _estimate(ax, table if count <= MOST_BANDS else table[["fit"]], x, own, shifts[j])
         _observations(ax, view, across, members[j], own)
@@ -125,7 +124,7 @@ def _estimate(ax: Axes, table: pd.DataFrame, x: Axis, look: Look, shift: float =
     if x.levels:
         line |= {"ms": 8 if len(x.levels) <= MOST_TICKS else 2, "markeredgecolor": style.ink()}
     at = x.ticks + shift if x.levels else x.ticks
-    ax.plot(at, table["fit"], look.marker if x.levels else look.dash, **line)
+    ax.plot(at, table["fit"], (MARKERS if x.levels else DASHES)[look.variant], **line)
     if "lower" in table:
         band: Any = ax.vlines if x.levels else partial(ax.fill_between, alpha=0.22, lw=0)
         band(at, table["lower"], table["upper"], color=look.color, gid="band")
@@ -148,8 +147,8 @@ def _observations(ax: Axes, view: View, across: Floats, rows: Any, look: Look) -
         _rug(ax, x[y == 0], 0.015, look.color)
         _rug(ax, x[y == 1], 0.985, look.color)
     else:
-        share = len(x) / len(across)
-        style.scatter(ax, x, y, share, color=look.color, marker=look.marker, gid="points")
+        share, marker = len(x) / len(across), MARKERS[look.variant]
+        style.scatter(ax, x, y, share, color=look.color, marker=marker, gid="points")
 
 
 def _rug(ax: Axes, x: Floats, height: float, color: Any) -> None:

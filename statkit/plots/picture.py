@@ -35,8 +35,9 @@ def picture(figure: Figure, alt: str) -> tuple[dict[str, Any], dict[str, Any]]:
 
 def img(png: str, alt: str) -> str:
     """Return the HTML of a PNG that is given in base 64."""
-    source = f"data:image/png;base64,{png}"
-    return f'<img src="{source}" alt="{html.escape(alt)}" style="max-width: 100%">'
+    return (
+        f'<img src="data:image/png;base64,{png}" alt="{html.escape(alt)}" style="max-width: 100%">'
+    )
 
 
 def described(figure: Figure, alt: str) -> dict[str, Any]:

@@ -50,7 +50,6 @@ STYLE: dict[Any, Any] = {
 }
 # A setting that was left at matplotlib's default on purpose can be told only by its company.
 _COMPANY = {
-    "axes.titlesize": ("font.family", "font.sans-serif", "font.size"),
     "font.size": ("font.family", "font.sans-serif"),
     "axes.spines.top": ("axes.edgecolor", "axes.linewidth"),
     "axes.spines.right": ("axes.edgecolor", "axes.linewidth"),
@@ -67,8 +66,8 @@ def is_chosen(*keys: Any) -> bool:
 def _style() -> dict[Any, Any]:
     """The course's settings, wherever the user has made none."""
     style = {k: v for k, v in STYLE.items() if not is_chosen(k, *_COMPANY.get(k, ()))}
-    if not is_chosen("axes.titlesize"):
-        style.setdefault("axes.titlesize", "large")  # which follows the font's size
+    if "axes.titlesize" in style and "font.size" not in style:
+        style["axes.titlesize"] = "large"  # which follows the font's size
     return style | {"font.family": _with_hangul(mpl.rcParams["font.family"])}
 
 
@@ -128,8 +127,7 @@ class CourseFigure(Figure):
         with course_style():  # ticks are placed only now
             super().draw(renderer)
 
-    def _ipython_display_(self) -> None:
-        show(self)
+    _ipython_display_ = show
 
 
 def figure(

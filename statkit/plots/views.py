@@ -201,6 +201,8 @@ class Views:
     def _view(self, names: Any, label: str, estimate: Any, points: Any = None) -> View:
         nothing = _discrete(pd.Series("", self._data.index, name=""), [""])  # for y ~ 1
         axes = sorted(map(self._axis, names), key=lambda axis: bool(axis.levels)) or [nothing]
+        variables = self._fit.recipe.formula.variables
+        has_own_curves = any("by" in getattr(node, "keywords", ()) for node in variables)
 
         def at(columns: dict[str, Any]) -> pd.DataFrame:
             rows = asked = self._typical_rows(columns)
@@ -208,6 +210,10 @@ class Views:
                 # An interaction says nothing of a pair of levels that no row has.
                 pairs, seen = (pd.MultiIndex.from_frame(t[list(names)]) for t in (rows, self._data))
                 asked = rows[pairs.isin(seen)]
+            elif len(axes) == 2 and has_own_curves and axes[1].levels and not axes[0].levels:
+                x, by = (axis.name for axis in axes)  # each is known only among its group's rows
+                own = self._data[x][self._data[by] == columns[by]]
+                asked = rows[rows[x].between(own.min(), own.max())]
             table = pd.DataFrame(estimate(asked)).reindex(rows.index)
             return table if self._interval else table[["fit"]]
 

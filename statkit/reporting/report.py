@@ -16,7 +16,6 @@ from statkit.base.arguments import check_text, checked, refuse_unused
 from statkit.base.errors import StatkitError, check_whole, listed
 from statkit.base.language import _
 from statkit.comparison.comparable import note_on_r_squared, same_likelihood, same_response
-from statkit.fitting.additive import AdditiveFit
 from statkit.fitting.fit import Fit
 from statkit.fitting.linear import LinearFit
 from statkit.formulas.syntax import without_backticks
@@ -26,6 +25,7 @@ from statkit.reporting.names import Wording
 
 # For each row's name: the estimate, its interval and its p-value.
 Rows = dict[str, tuple[str, str, float]]
+_STARS = " * p < 0.05, ** p < 0.01, *** p < 0.001."
 _NONE = "–"  # a figure that the model does not have
 
 
@@ -37,14 +37,15 @@ def report(
     digits: int = 3,
     labels: Mapping[str, str] | None = None,
     odds_ratios: bool = False,
+    rate_ratios: bool = False,
 ) -> ModelTable:
     """Lay out one model, or several side by side, as a table for a lab report or a thesis.
 
     It has each estimate with its confidence interval and p-value, in the current language.
     `path` ends in .docx, .tex, .html or .md. A dict of fits names the columns, and `labels`
-    gives columns of the data other names. `odds_ratios` shows e^β for logistic models. A number
-    gets `digits` decimals, or more where it needs them to show as many digits, or to tell the
-    ends of its interval apart.
+    gives columns of the data other names. `odds_ratios` shows e^β for logistic models, and
+    `rate_ratios` for those of counts. A number gets `digits` decimals, or more where it needs them.
+    A gam begins with the df and the test of each whole term; a smooth term has no estimate.
 
     >>> import statkit as sk
     >>> fit = sk.lm("mpg ~ wt + factor(am)", sk.load_dataset("cars"))
@@ -57,33 +58,30 @@ def report(
     names = _checked_labels({} if labels is None else labels, list(named.values()))
     if odds_ratios and not all(fit.distribution.is_probability for fit in named.values()):
         raise refuse_unused("odds_ratios", _("Only logistic models have them."))
+    if rate_ratios and not all(fit.family.endswith("poisson") for fit in named.values()):
+        raise refuse_unused("rate_ratios", _("Only models of counts have them."))
+    ratio = _("Odds ratio") if odds_ratios else _("Rate ratio") if rate_ratios else ""
     wording = Wording(names, [fit for fit in named.values() if isinstance(fit, LinearFit)])
-    models = {name: _terms(fit, level, digits, wording, odds_ratios) for name, fit in named.items()}
+    models = [_terms(fit, level, digits, wording, bool(ratio)) for fit in named.values()]
     figures = [_figures(fit, digits) for fit in named.values()]
     interval = _("{level:g}% confidence interval", level=100 * level)
 
-    terms = dict.fromkeys(term for rows in models.values() for term in rows)
     if len(named) == 1:
-        headings = ["", _("Odds ratio") if odds_ratios else _("Estimate"), interval, _("p-value")]
-        lines = [
-            [term, b, ends, _p(p)]
-            for rows in models.values()
-            for term, (b, ends, p) in rows.items()
-        ]
+        headings = ["", ratio or _("Estimate"), interval, _("p-value")]
+        lines = [[term, b, ends, _p(p)] for term, (b, ends, p) in models[0].items()]
         lines += [[name, value, "", ""] for name, value in figures[0].items()]
-        notes = [f"{name}." for name in map(str, named) if isinstance(fits, Mapping)]
+        notes = [f"{name}." for name in named if isinstance(fits, Mapping)]
     else:
         headings, lines = ["", *named], []
-        for term in terms:
-            found = [rows.get(term, ("", "", np.nan)) for rows in models.values()]
+        for term in dict.fromkeys(term for rows in models for term in rows):
+            found = [rows.get(term, ("", "", np.nan)) for rows in models]
             lines.append([term, *(estimate + _stars(p) for estimate, _interval, p in found)])
             lines.append(["", *(ends for _estimate, ends, _p_value in found)])
         lines = [line for line in lines if any(line)]
         for name in dict.fromkeys(name for each in figures for name in each):
             lines.append([name, *(each.get(name, "") for each in figures)])
-        brackets = _("In brackets: {interval}.", interval=interval)
-        notes = [f"{brackets} * p < 0.05, ** p < 0.01, *** p < 0.001."]
-    notes += _notes(named, wording, odds_ratios)
+        notes = [_("In brackets: {interval}.", interval=interval) + _STARS]
+    notes += _notes(named, wording, ratio)
 
     cells = pd.DataFrame(lines, columns=list(map(_one_line, headings))).map(_one_line)
     table = ModelTable(cells, tuple(map(_one_line, notes)))
@@ -112,62 +110,59 @@ def _checked_labels(labels: Any, fits: list[Fit]) -> dict[str, str]:
     return given
 
 
-def _terms(fit: Fit, level: float, digits: int, wording: Wording, odds_ratios: bool) -> Rows:
+def _terms(fit: Fit, level: float, digits: int, wording: Wording, as_ratios: bool) -> Rows:
+    two_sided_quantile(level, 1)  # refuses a senseless level
     if not isinstance(fit, LinearFit):
-        two_sided_quantile(level, 1)  # refuses a senseless level
         return {}
-    table = (
-        fit.odds_ratios(level)
-        if odds_ratios
-        else fit.confint(level).assign(estimate=fit.coef.array)
-    )
-    values = table[["estimate", "lower", "upper"]].to_numpy()
-    p_values = fit.coef_table["p_value"].to_numpy()
-    names, rows, seen = wording.names(fit), {}, Counter[str]()
-    smooth = {j for term in fit.design.smooth_terms for j in range(len(names))[term.columns]}
-    for j, name in enumerate(names):
-        seen[name] += 1
+    rows, design, test = {}, fit.design, "χ²" if fit.df_of_tests == np.inf else "F"
+    if design.smooth_terms:
+        for term, (df, statistic, p) in zip(design.terms, fit.term_table.to_numpy(), strict=True):
+            if term in design.smooth_terms or term.width > 1:  # else its coefficient has the test
+                name = " × ".join(wording.of(variable.node) for variable in term.variables)
+                rows[name] = (f"df = {round(df, 1):g}, {test} = {_fixed(statistic, 2)}", "", p)
+    values, seen = np.column_stack([fit.coef, fit.confint(level)]), Counter[str]()
+    names, p_values = wording.names(fit), fit.coef_table["p_value"].to_numpy()
+    for j in np.flatnonzero(~design.columns_of(design.smooth_terms)):
+        seen[name := names[j]] += 1
+        with np.errstate(over="ignore", invalid="ignore"):
+            shown = np.exp(values[j]) if as_ratios else values[j]
+            width = np.inf if fit.is_exact else shown[2] - shown[1]
+        estimate, low, high = (_number(v, digits, width) for v in shown)
         name = name if seen[name] == 1 else f"{name} ({seen[name]})"
-        name = _("{term}, straight-line part", term=name) if j in smooth else name
-        width = np.inf if fit.is_exact else values[j, 2] - values[j, 1]
-        estimate, low, high = (_number(v, digits, width) for v in values[j])
         rows[name] = (estimate, "" if low == _NONE else f"[{low}, {high}]", p_values[j])
-    if isinstance(fit, AdditiveFit):
-        for term, (_label, bend) in zip(
-            fit.design.smooth_terms, fit.nonparametric_table.iterrows(), strict=True
-        ):
-            name = _("{term}, bend", term=wording.of(term.variables[0].node))
-            rows[name] = (f"df = {bend['df']:.1f}", "", bend["p_value"])
     return rows
 
 
 def _figures(fit: Fit, digits: int) -> dict[str, str]:
     figures = {_("Rows"): str(fit.n)}
     if fit.distribution.is_least_squares:
-        shares = {"R²": fit.r_squared, _("Adjusted R²"): fit.adj_r_squared}
-        figures |= {name: _fixed(value, digits) for name, value in shares.items()}
+        figures["R²"] = _fixed(fit.r_squared, digits)
+        figures[_("Adjusted R²")] = _fixed(fit.adj_r_squared, digits)
         figures[_("Residual standard error")] = _number(fit.sigma, digits)
     else:
         figures[_("Deviance")] = f"{fit.deviance:.1f}"
     if not isinstance(fit, LinearFit) or fit.design.smooth_terms:
         figures[_("Effective degrees of freedom")] = f"{fit.df:.1f}"
+    if not fit.distribution.has_likelihood:
+        return figures | {_("Dispersion"): _number(fit.dispersion, digits)}
     return figures | {"AIC": _NONE if fit.is_exact else f"{fit.aic:.1f}"}
 
 
-def _notes(named: dict[str, Fit], wording: Wording, odds_ratios: bool) -> list[str]:
+def _notes(named: dict[str, Fit], wording: Wording, ratio: str) -> list[str]:
     notes, fits = [], list(named.values())
     for name, fit in named.items():
         start, formula = f"{name} – " * (len(named) > 1), without_backticks(fit.formula)
         said, scale = [f"{fit.method}: {formula}"], wording.relabelled(fit.left_side.link_label)
-        if odds_ratios:
+        if ratio and fit.distribution.is_probability:
             said.append(_("Odds of {event}", event=wording.relabelled(fit.left_side.event)))
+        elif ratio:
+            said.append(_("Rate of {name}", name=wording.relabelled(fit.left_side.label)))
         elif not formula.startswith(f"{scale} ~"):
             said.append(_("Scale: {name}", name=scale))
         for title, given in (_("Weights"), fit.recipe.weights), (_("Subset"), fit.recipe.subset):
             if given is not None:
-                said.append(
-                    f"{title}: {given if isinstance(given, str) else _('given row by row')}"
-                )
+                text = given if isinstance(given, str) else _("given row by row")
+                said.append(f"{title}: {text}")
         notes.append(f"{start}{'. '.join(said)}.")
         notes += [start + without_backticks(caution) for caution in fit.cautions]
     if levels := wording.shared_references():
@@ -176,7 +171,7 @@ def _notes(named: dict[str, Fit], wording: Wording, odds_ratios: bool) -> list[s
     if not (same_rows and same_response(fits)):
         note = _("The models differ in their rows or response, so R² and AIC cannot be compared.")
         return [*notes, note]
-    if not same_likelihood(fits):
+    if not same_likelihood([fit for fit in fits if fit.distribution.has_likelihood]):
         notes.append(_("AIC cannot be compared, since the families or the weights differ."))
     return [*notes, *filter(None, [note_on_r_squared(fits)])]
 

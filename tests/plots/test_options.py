@@ -165,3 +165,15 @@ def test_zeros_and_ones_get_binned_residuals_whatever_their_order():
     assert ax.get_ylabel() == "Binned residual"
     assert np.all(np.diff(drawn(ax, "points")[0]) > 0)
     assert_close(same, binned_residuals(sk.glm("y ~ factor(x > 0)", data)).to_numpy())
+
+
+def test_a_group_s_own_smooth_ends_where_its_rows_do():
+    rng = np.random.default_rng(0)
+    x, g = np.r_[np.linspace(0, 2, 80), np.linspace(1, 4, 80)], np.repeat(["a", "b"], 80)
+    y = np.sin(2 * x) * np.where(g == "a", 1, -1) + rng.normal(0, 0.05, 160)
+    ax = sk.gam("y ~ s(x, by=g)", {"x": x, "g": g, "y": y}).plot().axes[0]
+    curves = [line.get_xydata() for line in ax.lines if line.get_gid() == "fit"]
+    for curve, sign, ends in zip(curves, (1, -1), ((0, 2), (1, 4)), strict=True):
+        at, height = curve[np.isfinite(curve[:, 1])].T
+        np.testing.assert_allclose(at[[0, -1]], ends, atol=0.02)
+        np.testing.assert_allclose(height, sign * np.sin(2 * at), atol=0.15)
