@@ -1,6 +1,5 @@
 """The picture of a table of models."""
 
-from collections.abc import Callable
 from typing import Any
 
 import pandas as pd
@@ -11,7 +10,7 @@ from statkit.plots.layout import name_axes, wrapped
 from statkit.plots.style import course_style, figure
 
 
-def plot_comparison(table: Any, plot: Callable[..., Any], arguments: Any, options: Any) -> Any:
+def plot_comparison(table: Any, plot: Any, arguments: Any, options: Any) -> Any:
     """Draw the CV RMSE alone: beside an AIC in the thousands it would lie flat."""
     options = {name: value for name, value in options.items() if value is not None}
     with course_style():

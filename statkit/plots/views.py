@@ -70,7 +70,6 @@ class Views:
             raise refuse_unused("level", _("Leave out {option}.", option="band=False"))
         self._fit, self._level, self._data = fit, level, fit.data
         self._is_for_one = self._interval == "prediction"  # for one observation, not the mean
-        self._weight = float(fit.weights.mean()) if self._is_for_one else None
         self._terms = _estimated_terms(fit) if isinstance(fit, LinearFit) else {}
         self._is_undone = scale == "original" and fit.left_side.is_transformed
         middle = {name: _middle(self._data[name]) for name in fit.predictors}
@@ -165,10 +164,10 @@ class Views:
             points = self._data[column]
         if len(names) < len(fit.predictors):
             label = _("{response}, others typical", response=label)
-        if self._weight not in (None, 1):
+        if (weight := float(fit.weights.mean()) if self._is_for_one else None) not in (None, 1):
             label = _("{response}, band for the mean weight", response=label)
         scale: Any = "original" if self._is_undone else "response"
-        band: Any = {"interval": self._interval, "level": self._level, "weights": self._weight}
+        band: Any = {"interval": self._interval, "level": self._level, "weights": weight}
         view = self._view(names, label, partial(fit.predict, scale=scale, **band), points)
         scale = (column, without_backticks(column if self._is_undone else fit.left_side.label))
         return replace(view, is_probability=fit.distribution.is_probability, scale=scale)
