@@ -92,8 +92,13 @@ def _nodes(code: str) -> list[ast.AST]:
 
 def _names(code: str, use: type) -> dict[str, str]:
     """The names that a cell loads or stores, each with its line."""
-    names = [each for each in _nodes(code) if isinstance(each, ast.Name) and type(each.ctx) is use]
-    return {each.id: code.split("\n")[each.lineno - 1].split("  #")[0].strip() for each in names}
+    lines, found = [line.split("  #")[0].strip() for line in code.split("\n")], {}
+    for node in _nodes(code):
+        if isinstance(node, ast.Name) and isinstance(node.ctx, use):
+            found[node.id] = lines[node.lineno - 1]
+        elif isinstance(node, ast.alias) and use is ast.Store:
+            found[node.asname or node.name] = lines[node.lineno - 1]
+    return found
 
 
 def _same(mine: Any, lessons: Any) -> bool:

@@ -227,7 +227,10 @@ def test_slips_cost_nothing_and_two_tabs_keep_the_work_of_both(start, tmp_path):
         type_in(page, "data--1", "")
         run_cell(page, "data--1")
         command(page, "notebook:cut-cell")
+        command(page, "notebook:change-cell-to-markdown")
+        page.wait_for_function(f"[...{CURRENT}.model.cells].find(c => c.id == 'data--1').outputs")
         assert cells_of(page)["data--1"]["source"] == delivered["data--1"]["source"]
+        type_in(page, second, "powerful_mean = ...")  # without its check
 
         run_cell(page, first, "1.25 ton")
         run_cell(page, second, 'y[cars["hp"] > 150].mean()')

@@ -100,7 +100,7 @@ def test_run_move_save_restart_and_reopen(host, app):
     expect(line.get_by_role("status")).to_have_text(moved.readout)
     expect(line.locator("img")).to_have_js_property("complete", True)
     save(page)  # at once, and from within the explorer
-    assert "widget" not in path.read_text(encoding="utf-8")
+    assert "widget" not in path.read_text(encoding="utf-8"), "Has anywidget lost widget_manager?"
     output = nbformat.read(path, 4).cells[1].outputs[0]
     png = output.data["image/png"]
     assert difference(png, moved) < difference(png, fit_a_line()) / 3

@@ -128,6 +128,12 @@ def test_common_errors_get_one_line_of_help_in_the_readers_language(student):
         student.helps.clear()
 
 
+def test_an_overwritten_toolbox_is_named(student):
+    student.has_read(0).run("sk = 3")
+    student.run('sk.lm("litermil ~ hp", cars)')
+    assert "`import statkit as sk`" in student.helps[0]
+
+
 def test_the_librarys_own_refusal_needs_no_help(student):
     student.has_read(0).run('sk.lm("litermil ~ vikton", cars)')
     assert student.helps == []

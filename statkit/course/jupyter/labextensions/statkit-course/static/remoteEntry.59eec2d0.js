@@ -49,11 +49,31 @@
     actions.executionScheduled.connect(scheduled, panel);
   }
 
-  // An emptied cell gets its code back, and an error in the student's own cell stops no other.
+  // One stray key turns code into text, and half of a split cell would be undeletable.
+  function keepCellKinds({ model }) {
+    const mend = () => {
+      const { code = {} } = course(model).delivered;
+      [...model.cells].forEach((cell, place) => {
+        const isOwn = cell.type === "code" && !(cell.id in code);
+        if (isOwn && cell.getMetadata("deletable") === false) cell.deleteMetadata("deletable");
+        if (cell.type === "code" || !(cell.id in code)) return;
+        const { id, source, metadata } = cell.toJSON();
+        model.sharedModel.deleteCell(place);
+        model.sharedModel.insertCell(place, { id, source, cell_type: "code", metadata: { ...metadata, trusted: true } });
+      });
+    };
+    model.cells.changed.connect(() => setTimeout(() => model.isDisposed || mend()));
+    mend();
+  }
+
+  // An emptied cell gets its code back, and an answer its check. No error stops another cell.
   function forgiveSlips(panel) {
     beforeEachRun(panel, cell => {
-      const code = course(panel.model).delivered.code?.[cell.id];
-      if (code && !cell.sharedModel.getSource().trim()) cell.sharedModel.setSource(code);
+      const code = course(panel.model).delivered.code?.[cell.id] ?? "";
+      const [check] = code.match(/^exercises\..*\.check\(.*/m) ?? [];
+      const source = cell.sharedModel.getSource().trimEnd();
+      if (code && !source) cell.sharedModel.setSource(code);
+      else if (check && !source.includes(".check(")) cell.sharedModel.setSource(`${source}\n${check}`);
       const tags = cell.getMetadata("tags") ?? [];
       if (!tags.includes("raises-exception")) cell.setMetadata("tags", [...tags, "raises-exception"]);
     });
@@ -280,7 +300,7 @@
     sessionContext.kernelPreference = { ...sessionContext.kernelPreference, ...none };
   }
 
-  const IN_A_LESSON = [importAhead, kernelWhileNeeded, forgiveSlips, catchUp, keepPlace, reopenConclusions];
+  const IN_A_LESSON = [importAhead, kernelWhileNeeded, keepCellKinds, forgiveSlips, catchUp, keepPlace, reopenConclusions];
 
   async function attend(app, panel, context) {
     const jobs = open.has(context) ? [] : [adoptOutputs, shareWork];
