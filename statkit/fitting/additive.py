@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ import pandas as pd
 from statkit.base.arguments import checked
 from statkit.base.display import Table
 from statkit.base.language import _
+from statkit.base.threads import one_thread
 from statkit.base.types import Data, Floats, PerRow
 from statkit.fitting.cautions import too_stiff
 from statkit.fitting.linear import FamilyName, LinearFit
@@ -71,7 +73,7 @@ class AdditiveFit(LinearFit):
     """
 
     def _solve(self) -> None:
-        self._design, self._solution, self._spans = fit_additive(
+        self._design, self._solution, self._spans, self._penalties = fit_additive(
             self._recipe, self._rows, self._response
         )
 
@@ -131,11 +133,18 @@ class AdditiveFit(LinearFit):
             if sweep.change < backfitting.TOLERANCE:
                 return
 
+    @cached_property
+    @one_thread
+    def _doubt(self) -> Floats:
+        """The root of what is added to the covariance since the λs are not known."""
+        if self._penalties is None:
+            return np.empty((self._design.X.p, 0))
+        return self._penalties.doubt(self._linear)
+
     @property
     def covariance_root(self) -> Floats:
-        if not self._design.backfitted:
-            return super().covariance_root
-        return self.whole_model.root
+        root = self.whole_model.root if self._design.backfitted else self._linear.R_inverse
+        return np.hstack([root, self._doubt])
 
     def _leverages(self) -> Floats:
         if not self._design.backfitted:
@@ -164,6 +173,7 @@ class AdditiveFit(LinearFit):
                 beyond += surface.variance_beyond_box(x) if with_variance else 0.0
         if not with_variance:
             return Estimate(eta, None)
+        beyond += X.squared_lengths(self._doubt[columns])
         return Estimate(eta, self.whole_model.variance(X, columns, where) + beyond)
 
     def _stiffness(self) -> list[str]:

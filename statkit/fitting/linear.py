@@ -294,7 +294,7 @@ class LinearFit(Fit):
         self, terms: Sequence[Term], X: RowBlocks, columns: Any, values: Values, with_variance: bool
     ) -> Estimate:
         """Add up some terms in some rows, where X has those `columns` of the design."""
-        variance = X.squared_lengths(self._linear.R_inverse[columns]) if with_variance else None
+        variance = X.squared_lengths(self.covariance_root[columns]) if with_variance else None
         return Estimate(X @ self._coef[columns], variance)
 
     def _centred(self, terms: list[Term], values: Values, n: int) -> RowBlocks:

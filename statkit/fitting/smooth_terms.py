@@ -2,13 +2,13 @@
 
 from contextlib import suppress
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from statkit.base.errors import StatkitError, held_warnings
 from statkit.base.language import _
 from statkit.base.limits import MAX_KNOTS
-from statkit.base.progress import progress
 from statkit.base.types import Floats
 from statkit.fitting.linear import fit_linear
 from statkit.fitting.recipe import Recipe
@@ -32,26 +32,39 @@ MANY_ROWS, LEAST_SAMPLE = 200_000, 12_000
 _MOST_REVISIONS, _MOST_SPAN_REVISIONS = 12, 4
 
 
-def fit_additive(recipe: Recipe, rows: Rows, response: Response) -> tuple[Design, Solution, Spans]:
+class Additive(NamedTuple):
+    design: Design
+    solution: Solution
+    spans: Spans  # those that were chosen
+    penalties: Penalties | None
+
+
+def fit_additive(recipe: Recipe, rows: Rows, response: Response) -> Additive:
     """Fit, enlarge each basis that proves too small, choose spans, and so on until none moves."""
     design = Design(recipe.formula, rows)
     if not design.smooth_terms:
-        return design, fit_linear(design, response), {}
+        return Additive(design, fit_linear(design, response), {}, None)
     _check_level(design)
     calls = {term.label: design.variables.training[term.label] for term in design.backfitted}
     spans = {label: 1.0 for label, call in calls.items() if call.options.get("span", 1) is None}
-    solution = _solve(design, response, spans, _guess_from_sample(recipe, rows))
-    for revision in progress(range(_MOST_REVISIONS)):
-        bases = _grown_bases(design, solution.regression)
-        chosen = spans
+    guess = _guess_from_sample(recipe, rows)
+    for revision in range(_MOST_REVISIONS):
+        blocks = [(term.columns, basis.penalties) for term, basis in design.penalised.items()]
+        penalties = Penalties(design.X.p, blocks, response.family) if blocks else None
+        solution = _solve(design, response, spans, penalties, guess)
+        found, fit, guess = (
+            Additive(design, solution, spans, penalties),
+            solution.regression,
+            solution.eta,
+        )
+        bases = _grown_bases(design, fit)
         if revision < _MOST_SPAN_REVISIONS:
-            chosen = {label: _best_span(design, solution.regression, label) for label in spans}
-        has_grown = list(bases.values()) != list(design.penalised.values())
-        if chosen == spans and not has_grown:
+            spans = {label: _best_span(design, fit, label) for label in spans}
+        if list(bases.values()) != list(design.penalised.values()):
+            design = Design(recipe.formula, rows, bases)
+        elif spans == found.spans:
             break
-        design, spans = Design(recipe.formula, rows, bases) if has_grown else design, chosen
-        solution = _solve(design, response, spans, solution.eta)
-    return design, solution, spans
+    return found
 
 
 def _check_level(design: Design) -> None:
@@ -65,11 +78,15 @@ def _check_level(design: Design) -> None:
         )
 
 
-def _solve(design: Design, response: Response, spans: Spans, guess: Floats | None) -> Solution:
+def _solve(
+    design: Design,
+    response: Response,
+    spans: Spans,
+    penalties: Penalties | None,
+    guess: Floats | None,
+) -> Solution:
     """Fit the model, from a `guess` at η if that leads to the same end."""
-    y, weights, family = response.y, response.weights, response.family
-    blocks = [(term.columns, basis.penalties) for term, basis in design.penalised.items()]
-    penalties, offset = Penalties(design.X.p, blocks, family), design.offset()
+    y, weights, family, offset = response.y, response.weights, response.family, design.offset()
 
     def regress(round: Round) -> Regression:
         if last := round.earlier:
@@ -77,8 +94,9 @@ def _solve(design: Design, response: Response, spans: Spans, guess: Floats | Non
             terms = [term.reweighted(round.w) for term in last.terms]
         else:
             terms = [_smooth_term(design, term, round.w, spans) for term in design.backfitted]
-            linear, bends = LeastSquares(design.X, round.w, penalty=penalties.first(round)), ()
-        linear = penalties.chosen(linear, terms, round) if blocks else linear
+            first = penalties.first(round) if penalties else None
+            linear, bends = LeastSquares(design.X, round.w, penalty=first), ()
+        linear = penalties.chosen(linear, terms, round) if penalties else linear
         # While the guess still changes much, a rough backfitting will do.
         return backfit(linear, terms, round.z, bends, max(round.change, TOLERANCE))
 

@@ -9,7 +9,8 @@ for a diagonal S, and β̂ = (X'WX + S)⁻¹X'Wy.
 
 To penalise β is to believe beforehand that it is normal with variance σ²S⁻¹. REML takes the λs
 under which the data, averaged over that belief, are most likely. The same belief gives β the
-covariance σ²(X'WX + S)⁻¹, whose bands allow for the bias that smoothing brings.
+covariance σ²(X'WX + S)⁻¹, whose bands allow for the bias that smoothing brings. `doubt` adds what
+comes of not knowing λ.
 """
 
 import math
@@ -30,8 +31,9 @@ from statkit.numerics.gram import inverse_and_log_determinant
 from statkit.numerics.patterns import pattern_p_value
 from statkit.numerics.search import newton
 
-# A basis is too small if the fit uses this share of its df, or leaves a pattern with this p-value.
-MOST_USED, PATTERN = 0.8, 0.01
+# A basis is too small if it leaves a pattern in the residuals. If the fit uses most of its df, a
+# hint of one will do, and among few rows, where patterns are hard to see, not even that is needed.
+PATTERN, HINT, MOST_USED, FEW_ROWS = 0.005, 0.1, 0.8, 1000
 
 
 class Margin:
@@ -118,8 +120,9 @@ class PenalisedSplines(Basis):
         k = [min(int(margin.k * growth), margin.most) for margin in self.margins]
         if not self.may_grow or math.prod(k) <= math.prod(sizes):
             return self
-        used = df.reshape(curves, -1).mean(axis=1).max()
-        if used < MOST_USED ** len(sizes) and self.pattern(x, e, w, df) > PATTERN:
+        is_full = df.reshape(curves, -1).mean(axis=1).max() > MOST_USED ** len(sizes)
+        limit = PATTERN if not is_full else HINT if len(x) > FEW_ROWS * curves else math.inf
+        if self.pattern(x, e, w, df) > limit:
             return self
         return PenalisedSplines(x, k, self.margins[0].period, self.levels, may_grow=True)
 
@@ -143,19 +146,22 @@ class Reml:
     n: float  # infinite where σ² is known
     drift: Floats
 
+    def fit(self, S: Floats) -> tuple[float, Floats, Floats, float]:
+        """Return the criterion, β̂, (X'WX + S)⁻¹ and 1 / σ̂²."""
+        V, log_determinant = inverse_and_log_determinant(self.XtWX, S)
+        beta, penalised = V @ self.XtWy, S[S > 0]
+        P = max(self.ytWy - self.XtWy @ beta, 0) + 1e-13 * self.ytWy + 1e-300  # above rounding
+        df = self.n - len(S) + len(penalised)
+        misfit, precision = (P, 1) if df == math.inf else (df * math.log(P), df / P)
+        value = misfit + log_determinant - np.log(penalised).sum() + self.drift @ beta
+        return value, beta, V, precision
+
     def __call__(self, rho: Floats) -> tuple[float, Floats, Floats]:
         """Return the criterion, its gradient and its second derivatives."""
         parts = self.D * np.exp(rho)  # column j is dS/dρⱼ
         S = parts.sum(axis=1)
-        is_free = S == 0
-        V, log_determinant = inverse_and_log_determinant(self.XtWX, S)
-        beta = V @ self.XtWy
-        P = max(self.ytWy - self.XtWy @ beta, 0) + 1e-13 * self.ytWy + 1e-300
-        df = self.n - np.count_nonzero(is_free)
-        misfit, precision = (P, 1) if df == math.inf else (df * math.log(P), df / P)
-        S += is_free  # they add nothing to log|S|
-        value = misfit + log_determinant - np.log(S).sum() + self.drift @ beta
-
+        value, beta, V, precision = self.fit(S)
+        df, S = self.n - np.count_nonzero(S == 0), S + (S == 0)
         pulls, shares = parts * beta[:, None], parts / S[:, None]
         dP = beta @ pulls
         gradient = precision * dP + (V.diagonal() - 1 / S) @ parts - self.drift @ V @ pulls
@@ -174,6 +180,24 @@ class Reml:
         if start is None:
             start = (even * is_own).sum(axis=0) / is_own.sum(axis=0)
         return newton(self, start.clip(low, high), low, high)
+
+    def doubt(self, rho: Floats) -> Floats:
+        """Return what the doubt about the λs adds to the covariance of β, over σ².
+
+        Move each ρ down and up by its standard error, which is to where the criterion has risen
+        by 1, and average what that does to the covariance and to β̂. Unlike a derivative, this
+        also sees that a term which came out straight might have been bent.
+        """
+        least, beta, V, precision = self.fit(self.D @ np.exp(rho))
+        added = np.zeros_like(V)
+        for direction in (*np.eye(len(rho)), *-np.eye(len(rho))):
+            near, far = 0.0, 5.5  # roots of the distance
+            for _halving in range(8):
+                middle = (near + far) / 2
+                value, moved, other, _p = self.fit(self.D @ np.exp(rho + middle**2 * direction))
+                near, far = (middle, far) if value < least + 1 else (near, middle)
+            added += (other - V + precision * np.outer(moved - beta, moved - beta)) / 2
+        return added
 
 
 class Penalties:
@@ -211,7 +235,14 @@ class Penalties:
                 slopes = w * family.variance_slope(round.mu)  # dw/dη
                 self._drift = X.cross_product(slopes, linear.variance(X))
         n = X.n if family.dispersion_parameters else math.inf
-        reml = Reml(XtWX, XtWz, ztWz, self._D[kept], n, self._drift[kept])
+        self._reml = Reml(XtWX, XtWz, ztWz, self._D[kept], n, self._drift[kept])
         # A first guess may favour a line, and from a line the search never comes back.
-        self._rho = reml.minimum(self._rho if round.change < 1 else None)
+        self._rho = self._reml.minimum(self._rho if round.change < 1 else None)
         return linear.penalised(self._D @ np.exp(self._rho))
+
+    def doubt(self, linear: LeastSquares) -> Floats:
+        """Return the root of what `Reml.doubt` adds for the last regression that was chosen."""
+        assert self._rho is not None
+        R = linear.XtWX.R
+        sizes, directions = np.linalg.eigh(R @ self._reml.doubt(self._rho) @ R.T)
+        return linear.R_inverse @ (directions * np.sqrt(sizes.clip(0)))[:, sizes > 1e-6]

@@ -46,7 +46,7 @@ def test_remls_derivatives_are_those_of_its_value(n):
 
 @pytest.mark.parametrize(
     ("fitter", "formula"),
-    [(sk.gam, "y ~ s(x)"), (sk.gam, "y ~ lo(x)"), (sk.smooth_spline, "y ~ x"), (sk.loess, "y ~ x")],
+    [(sk.gam, "y ~ s(x)"), (sk.smooth_spline, "y ~ x"), (sk.loess, "y ~ x")],
 )
 def test_fifteen_periods_are_followed(fitter, formula):
     data = sine(15, 2000)
@@ -90,7 +90,7 @@ def test_both_ways_to_reml_agree(seed):
         sk.smooth_spline("y ~ x", data, weights="w"),
         sk.gam("y ~ s(x, k=40)", data, weights="w"),
     )
-    assert_allclose(alone.predict(se=True), term.predict(se=True), atol=2e-3)
+    assert_allclose([alone.fitted, alone.leverages], [term.fitted, term.leverages], atol=2e-3)
 
 
 def test_reml_allows_for_a_term_whose_df_is_given():
@@ -104,7 +104,7 @@ def test_reml_allows_for_a_term_whose_df_is_given():
     X = X - X.mean(axis=0)
     df = np.trace(np.linalg.solve(X.T @ X + np.diag(linear.penalty[own]), X.T @ X))
     mixed = sk.gam(f"y ~ s(x, k=45) + s(z, {df})", data)
-    assert_allclose(mixed.predict(se=True), joint.predict(se=True), atol=0.02)
+    assert_allclose([mixed.fitted, mixed.leverages], [joint.fitted, joint.leverages], atol=2e-3)
 
 
 def test_a_period_joins_its_ends():

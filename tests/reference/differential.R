@@ -22,8 +22,7 @@ answer <- function(case) {
   if (!is.null(case$mgcv)) {
     knots <- if (grepl('"cc"', case$mgcv)) list(v = min(data$v) + 0:1)
     fit <- do.call(mgcv::gam, c(list(as.formula(case$mgcv), data = data, method = "REML", knots = knots), options))
-    return(list(prediction = unname(fitted(fit)), df = sum(fit$edf),
-                se = as.vector(predict(fit, se.fit = TRUE)$se.fit)))
+    return(list(prediction = unname(fitted(fit)), df = sum(fit$edf)))
   }
   if (case$fitter == "gam") {
     fit <- do.call("gam", c(list(formula, data = data), options))
