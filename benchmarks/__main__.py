@@ -1,6 +1,6 @@
 """Time statkit, beside its peers where it has any. Needs the extras bench and test, and R.
 
-python -m benchmarks [PART ...]    default: small large release
+python -m benchmarks [PART ...]    default: small large
 """
 
 import argparse
@@ -8,17 +8,14 @@ import sys
 import warnings
 from functools import partial
 
-from benchmarks import browser, explorers, fits, lessons, others, reading, release
+from benchmarks import automatic, browser, explorers, fits, lessons, reading
 
 PARTS = {
     "small": partial(fits.against_peers, 3_000),
     "large": partial(fits.against_peers, 1_000_000),
-    "release": partial(release.against_release, "ten", "many", "four", "loo"),
-    "other": others.other_operations,
+    "reml-small": partial(automatic.against_mgcv, 3_000),
+    "reml-large": partial(automatic.against_mgcv, 1_000_000),
     "reading": reading.against_pandas,
-    "slow": partial(release.against_release, "four, all"),
-    "start": others.start_up,
-    "cores": others.shared_cores,
     "explorers": explorers.time_explorers,
     "lessons": lessons.time_lessons,
     "browser": browser.time_browser,
@@ -27,7 +24,7 @@ PARTS = {
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
-chosen = parser.parse_args().parts or ["small", "large", "release"]
+chosen = parser.parse_args().parts or ["small", "large"]
 if unknown := set(chosen) - set(PARTS):
     parser.error(f"there is no part called {unknown.pop()}")
 warnings.simplefilter("ignore")  # such as the separation in the lecture's logistic GAM

@@ -1,10 +1,9 @@
 """Time every explorer against the same picture through plain `interact`.
 
-python -m benchmarks.explorers [TOPIC] [--memory] [--browser]
+python -m benchmarks.explorers [TOPIC] [--browser]
 """
 
 import argparse
-import gc
 import io
 import itertools
 import statistics
@@ -18,7 +17,6 @@ from typing import Any
 import matplotlib.pyplot as plt
 import nbformat
 import numpy as np
-import psutil
 
 from benchmarks.timing import print_table
 from statkit.plots.style import course_style
@@ -27,7 +25,7 @@ from statkit.teaching.discovery import all_explorers
 from statkit.teaching.explorer import Explorer, Recipe
 from statkit.teaching.session import Session
 
-MOST_MS, LEAST_SPEED_UP, MOVES = 50, 5, 500
+MOST_MS, LEAST_SPEED_UP = 50, 5
 KEY_TO_PICTURE = """image => {
     window.delay = new Promise(resolve => {
         let pressed;
@@ -89,16 +87,6 @@ def plain_time(recipe: Recipe, values: dict[str, Any]) -> float:
     return made + drawn + saved
 
 
-def growth(explorer: Explorer) -> float:
-    """Megabytes that the process grows by over `MOVES` moves, once caches are warm."""
-    moves, sizes = move_times(explorer), []
-    for count in (100, MOVES):
-        list(itertools.islice(moves, count))
-        gc.collect()
-        sizes.append(psutil.Process().memory_info().rss / 1e6)
-    return sizes[1] - sizes[0]
-
-
 def browser_times(names: list[str]) -> dict[str, float]:
     """Median milliseconds from an arrow key on the first slider to the new picture."""
     from tests.browser.jupyterlab import running_notebook
@@ -131,7 +119,7 @@ def key_delays(page: Any, panel: Any) -> Iterator[float]:
                 yield delay
 
 
-def time_explorers(topic: str = "", memory: bool = True, browser: bool = True) -> bool:
+def time_explorers(topic: str = "", browser: bool = True) -> bool:
     """Print the table, and tell whether the targets were met."""
     plt.switch_backend("Agg")
     recipes = all_explorers(topic)
@@ -149,7 +137,6 @@ def time_explorers(topic: str = "", memory: bool = True, browser: bool = True) -
             "Slowest, ms": max(ours),
             "`interact`, ms": plain,
             "Speed-up": plain / statistics.median(ours),
-            "Growth, MB": growth(recipe()) if memory else "",
             "Key to picture, ms": in_browser.get(name, ""),
         }
         rows.append(row)
@@ -165,6 +152,5 @@ def time_explorers(topic: str = "", memory: bool = True, browser: bool = True) -
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("topic", nargs="?", default="", help="only this module's explorers")
-    parser.add_argument("--memory", action="store_true", help=f"also make {MOVES} moves")
     parser.add_argument("--browser", action="store_true", help="also time keys in JupyterLab")
     sys.exit(not time_explorers(**vars(parser.parse_args())))

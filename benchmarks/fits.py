@@ -1,4 +1,4 @@
-"""statkit beside its peers: time, agreement, memory and growth with the number of rows."""
+"""statkit beside its peers: time and agreement."""
 
 import json
 import subprocess
@@ -13,7 +13,7 @@ import pandas as pd
 
 from benchmarks.python_peers import PEERS
 from benchmarks.tasks import TASKS, wage_like
-from benchmarks.timing import in_new_process, median_ms, print_table
+from benchmarks.timing import median_ms, print_table
 
 MANY_ROWS = 100_000
 
@@ -35,16 +35,21 @@ class Race(NamedTuple):
         return self.fastest.ms / self.ms
 
 
-def time_peers(data: pd.DataFrame) -> dict[str, list[Timing]]:
-    timings: dict[str, list[Timing]] = {name: [] for name in TASKS}
+def time_in_r(tasks: str, data: pd.DataFrame) -> dict[str, Any]:
     with tempfile.TemporaryDirectory() as folder:
         rows, results = Path(folder, "data.bin"), Path(folder, "results.json")
-        data.assign(education=data["education"].cat.codes).to_numpy(float).tofile(rows)
-        for package, peer in ("gam", "R"), ("mgcv", "mgcv `bam`"):
-            script = Path(__file__).with_name("peers.R")
-            subprocess.run(["Rscript", script, package, rows, results], check=True)
-            for name, result in json.loads(results.read_text(encoding="utf-8")).items():
-                timings[name].append(Timing(peer, result["ms"], result["answer"], peer == "R"))
+        data.to_numpy(float).tofile(rows)
+        script = Path(__file__).with_name("peers.R")
+        subprocess.run(["Rscript", script, tasks, rows, results, *data.columns], check=True)
+        return json.loads(results.read_text(encoding="utf-8"))
+
+
+def time_peers(data: pd.DataFrame) -> dict[str, list[Timing]]:
+    timings: dict[str, list[Timing]] = {name: [] for name in TASKS}
+    numbers = data.assign(education=data["education"].cat.codes)
+    for package, peer in ("gam", "R"), ("mgcv", "mgcv `bam`"):
+        for name, result in time_in_r(package, numbers).items():
+            timings[name].append(Timing(peer, result["ms"], result["answer"], peer == "R"))
     for name, (peer, run, same_method) in PEERS.items():
         if peer != "pyGAM" or len(data) < MANY_ROWS:  # there it is slower than `bam`
             timing = median_ms(partial(run, data, data[:100]))
@@ -84,7 +89,6 @@ def against_peers(n: int) -> bool:
                 "Ratio": race.ratio,
                 "Difference": f"{difference:.0e}" + ("" if agrees else " TOO LARGE"),
             }
-            | (_growth(name, n, worst, race.ms) if n >= MANY_ROWS else {})
         )
     print_table(f"{n:,} rows", rows)
     means = (
@@ -94,12 +98,3 @@ def against_peers(n: int) -> bool:
     lowest = geometric_mean(row["Ratio"] for row in rows)
     print(f"\nGeometric mean of these ratios: {lowest:.1f}. By kind of x: {', '.join(means)}.")
     return all_agree
-
-
-def _growth(name: str, n: int, kind: str, ms: float) -> dict[str, float]:
-    tenth = wage_like(n // 10, kind)
-    code = f"from benchmarks.tasks import *; d = wage_like({n}); TASKS[{name!r}].run(d, d[:100])"
-    return {
-        "Time over a tenth's": ms / median_ms(partial(TASKS[name].run, tenth, tenth[:100]))[0],
-        "Peak MB": in_new_process(code)[1],
-    }

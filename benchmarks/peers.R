@@ -1,11 +1,11 @@
-# Times the tasks in R: Rscript peers.R gam|mgcv DATA.bin RESULTS.json
+# Times the tasks in R: Rscript peers.R gam|mgcv|automatic DATA.bin RESULTS.json COLUMN...
 # The two packages both define s(), so each gets a run of its own.
 arguments <- commandArgs(trailingOnly = TRUE)
-suppressMessages({library(splines); library(arguments[1], character.only = TRUE)})
+suppressMessages({library(splines); if (arguments[1] == "gam") library(gam) else library(mgcv)})
 numbers <- readBin(arguments[2], "double", file.size(arguments[2]) / 8)
-data <- as.data.frame(matrix(numbers, ncol = 4, byrow = TRUE))
-names(data) <- c("wage", "age", "year", "education")
-data$education <- factor(data$education)
+data <- as.data.frame(matrix(numbers, ncol = length(arguments) - 3, byrow = TRUE))
+names(data) <- arguments[-(1:3)]
+if (!is.null(data$education)) data$education <- factor(data$education)
 new <- data[1:100, ]
 
 with_errors <- function(fit) {
@@ -21,7 +21,20 @@ cross_validate <- function() {
   sqrt(sum(sse) / nrow(data))
 }
 
-tasks <- if (arguments[1] == "gam") list(
+automatic <- function() {
+  tasks <- list()
+  for (family in c("gaussian", "binomial")) local({
+    family <- family
+    formula <- reformulate(sprintf('s(%s, bs = "cr", k = 10)', letters[1:4]), family)
+    tasks[[paste("bam", family)]] <<- function() predict(bam(formula, family, data, discrete = TRUE), new)
+    if (nrow(data) < 1e5) {
+      tasks[[paste("gam", family)]] <<- function() predict(gam(formula, family, data, method = "REML"), new)
+    }
+  })
+  tasks
+}
+
+tasks <- if (arguments[1] == "automatic") automatic() else if (arguments[1] == "gam") list(
   dummies = function() with_errors(lm(wage ~ age + year + education, data)),
   quartic = function() with_errors(lm(wage ~ poly(age, 4), data)),
   splines = function() with_errors(lm(wage ~ ns(year, 4) + ns(age, 5) + education, data)),

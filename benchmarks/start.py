@@ -1,6 +1,6 @@
 """Seconds from `python start.py` in a fresh download until lesson 0 is on the screen.
 
-python -m benchmarks.start [COMMIT ...]    default: HEAD. Nothing is cached. Needs Chromium.
+python -m benchmarks.start    It installs the last commit. Nothing is cached. Needs Chromium.
 """
 
 import io
@@ -20,8 +20,8 @@ from tests.browser.jupyterlab import OFFLINE, find_browser
 from tests.browser.test_a_students_week import address_opened_by
 
 
-def measure(commit: str, folder: Path, page) -> str:
-    archive = subprocess.check_output(["git", "archive", commit])
+def measure(folder: Path, page) -> str:
+    archive = subprocess.check_output(["git", "archive", "HEAD"])
     with tarfile.open(fileobj=io.BytesIO(archive)) as files:
         files.extractall(folder / "clone", filter="data")
     config = {"LabApp": {"open_browser": False}, "ServerApp": {"port": 0, "ip": "127.0.0.1"}}
@@ -39,8 +39,7 @@ def measure(commit: str, folder: Path, page) -> str:
         page.goto(address)
         page.locator(".jp-RenderedMarkdown h1").first.wait_for(timeout=300_000)
         shown = time.monotonic() - began
-        cpu = sum(sum(each.cpu_times()[:4]) for each in [start, *start.children()])
-        return f"{commit}: server {served:.1f} s, lesson 0 {shown:.1f} s, CPU {cpu:.1f} s"
+        return f"server {served:.1f} s, lesson 0 {shown:.1f} s"
     finally:
         for child in start.children():
             child.terminate()
@@ -50,7 +49,6 @@ def measure(commit: str, folder: Path, page) -> str:
 if __name__ == "__main__":
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=find_browser(), args=OFFLINE)
-        for commit in sys.argv[1:] or ["HEAD"]:
-            temporary = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)  # a kernel lingers
-            with temporary as folder, browser.new_page() as page:
-                print(measure(commit, Path(folder), page), flush=True)
+        temporary = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)  # a kernel lingers
+        with temporary as folder:
+            print(measure(Path(folder), browser.new_page()))

@@ -17,7 +17,7 @@ from statkit.fitting.smoother_fit import SmootherFit
 from statkit.fitting.summary import figures
 from statkit.formulas.evaluate import warn_of_extrapolation
 from statkit.formulas.rows import Rows
-from statkit.methods.choosing_span import choose_span
+from statkit.methods.choosing_span import allowance_for_bias, choose_span
 from statkit.methods.local_regression import LoessSmoother
 from statkit.numerics.outliers import pseudo_values, robustness
 
@@ -164,7 +164,10 @@ class LoessFit(SmootherFit):
         x = self._points(rows)
         if self._smoother.surface.is_outside(x).any():
             warn_of_extrapolation(self.formula)
-        return Estimate(self._curve(x), self._smoother.variance(x) if with_variance else None)
+        variance = self._smoother.variance(x) if with_variance else None
+        if variance is not None and self.chooses_smoothness:
+            variance *= allowance_for_bias(x.shape[1], self._smoother.model.degree)
+        return Estimate(self._curve(x), variance)
 
     def _details(self, full: bool) -> list[str | Table]:
         return [

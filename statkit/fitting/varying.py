@@ -19,7 +19,7 @@ from statkit.formulas.evaluate import warn_of_extrapolation
 from statkit.formulas.rows import Rows
 from statkit.formulas.syntax import column_name
 from statkit.formulas.variables import Variables
-from statkit.methods.choosing_span import choose_span
+from statkit.methods.choosing_span import allowance_for_bias, choose_span
 from statkit.methods.least_squares import LeastSquares
 from statkit.methods.varying_coefficients import VaryingCoefficients
 from statkit.numerics.patterns import pattern_p_value, some_rows
@@ -75,6 +75,7 @@ class VaryingFit(Fit):
 
         self._span = choose_span(fit_with, self._t, weights) if span is None else span
         self._local = local(span=self._span)
+        self._allowance = allowance_for_bias(1, degree) if span is None else 1
 
     @property
     def method(self) -> str:
@@ -105,7 +106,9 @@ class VaryingFit(Fit):
         rows = self._rows_to_predict(at, (self.by,), "at")
         t, j = self._t_of(rows), self._design.names.index(name)
         table = self._local.table
-        estimate = Estimate(table.at("beta", t)[:, j], table.at("covariance", t)[:, j])
+        estimate = Estimate(
+            table.at("beta", t)[:, j], table.at("covariance", t)[:, j] * self._allowance
+        )
         return self._tabulate(estimate, rows, level)
 
     @property
@@ -128,7 +131,7 @@ class VaryingFit(Fit):
         X, t = self._X_and_t(rows)
         if ((t < self._t.min()) | (t > self._t.max())).any():
             warn_of_extrapolation(self.by)
-        variance = self._local.variance(X, t) if with_variance else None
+        variance = self._local.variance(X, t) * self._allowance if with_variance else None
         return Estimate(self._local.predict(X, t), variance)
 
     def _stiffness(self) -> list[str]:

@@ -31,10 +31,20 @@ def choose_span(
             break
         if doubts or leverages.mean() > 1 / 3:
             break
-        errors = np.abs(e / np.maximum(1 - leverages, 1e-6)) ** power
+        # An isolated row, with a leverage near 1, would otherwise decide alone.
+        errors = np.abs(e / (1 - np.minimum(leverages, 0.5))) ** power
         score = np.average(errors, weights=w)
         best, least, worse = (span, score, 0) if score < least else (best, least, worse + 1)
         # A wide span that misses quick waves altogether also beats the next ones.
         if worse >= 3 and pattern_p_value(x, e, w, leverages.sum()) > 0.01:
             break
     return best
+
+
+def allowance_for_bias(predictors: int, degree: int) -> float:
+    """Return the mean squared error over the variance, at the span where the former is least.
+
+    The variance falls as h^-predictors with the width h, and the squared bias grows as h⁴, or as
+    h⁸ for parabolas. At the minimum their slopes cancel.
+    """
+    return 1 + predictors / (8 if degree == 2 else 4)

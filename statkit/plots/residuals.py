@@ -134,7 +134,8 @@ class _Residuals:
         self._around_zero(ax, title, self._place, _("Order of the rows"), trend=False)
 
     def histogram(self, ax: Axes) -> None:
-        name_axes(ax, self._residual, _("Number of rows"), _("Are the errors normal?"))
+        question = _("Are the errors normal?") * self._fit.distribution.is_least_squares
+        name_axes(ax, self._residual, _("Number of rows"), question)
         bins = min(60, max(6, round(2 * len(self._e) ** (1 / 3))))
         edges = ax.hist(self._e, bins, color=GREY, edgecolor="white", gid="bars")[1]
         grid, sd = np.linspace(edges[0], edges[-1], 100), self._e.std()
