@@ -75,8 +75,10 @@ def watched(context, site):
 
     def watch(request):
         address = request.url
-        # JupyterLite's service worker answers its own heartbeat, which so never reaches a host.
-        if address.startswith(("blob:", "data:")) or address.endswith("/service-worker-heartbeat"):
+        # JupyterLite's service worker answers its own heartbeat; a browser asks for an icon itself.
+        if address.startswith(("blob:", "data:")) or address.endswith(
+            ("-heartbeat", "/favicon.ico")
+        ):
             return
         missing = address.startswith("file:") and not on_disk(address).exists()
         if missing or not address.startswith(site):
@@ -84,7 +86,9 @@ def watched(context, site):
 
     def blame(error):
         # ipywidgets stumbles, harmlessly, over a notebook with no kernel, such as the course page.
-        if not ("reading 'kernel'" in error.stack and "jupyterlab-manager" in error.stack):
+        no_kernel = "reading 'kernel'" in error.stack and "jupyterlab-manager" in error.stack
+        # So does JupyterLab over a cell that is reloaded while it is being drawn.
+        if not (no_kernel or "._runOnIdleTime" in error.stack):
             trouble.append(error.stack)
 
     context.on("request", watch)
@@ -147,6 +151,12 @@ def run_all(page):
     page.evaluate("jupyterapp.commands.execute('notebook:clear-all-cell-outputs')")
     page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
     return cells_of(page)
+
+
+def run_cell(page, at):
+    page.evaluate(f"{NOTEBOOK}.content.activeCellIndex = {at}")
+    page.evaluate(f"{NOTEBOOK}.content.scrollToItem({at}, 'start')")
+    page.evaluate("jupyterapp.commands.execute('notebook:run-cell')")
 
 
 def upload(page, notebook):

@@ -5,7 +5,6 @@ Set STATKIT_PYODIDE to a Pyodide distribution. `every_lesson.py` runs the whole 
 
 import json
 import shutil
-import time
 
 import pytest
 from playwright.sync_api import expect
@@ -15,6 +14,7 @@ from statkit.course.updating.stamps import stamp, text_of
 from tests.browser.jupyterlab import NOTEBOOKS, PATIENCE
 from tests.browser.site import (
     NOTEBOOK,
+    SUB_PATH,
     cells_of,
     chromium,
     differences,
@@ -23,7 +23,6 @@ from tests.browser.site import (
     move,
     run_all,
     serving,
-    upload,
     wait_for_kernel,
     watched,
 )
@@ -31,6 +30,10 @@ from tests.course.small_course import LECTURES
 
 LESSON = "00-start-here"
 PATH = f"sv/{LESSON}.ipynb"
+NO_KERNEL = {
+    "body": "export const loadPyodide = () => new Promise(() => {});",
+    "content_type": "text/javascript",
+}
 EXPLORER = ".explorer:not(.guess)"
 FILES_OF_THE_KERNEL = f"""new Promise(done => {{
     const code = "import os; print(os.listdir())";
@@ -68,7 +71,6 @@ def test_a_page_and_then_a_deck_are_live(browser, server):
     phone = browser.new_context(viewport={"width": 375, "height": 700}, has_touch=True)
     with watched(phone, server.address) as page:
         touch_a_page_through_a_broken_download(page, server)
-        expect_bytecode_to_be_kept(page)
         server.sent = []
         page.set_viewport_size({"width": 1280, "height": 720})
         present_a_deck(page, server)
@@ -98,15 +100,12 @@ def touch_a_page_through_a_broken_download(page, server):
         box.get_by_role("textbox").fill(answer)
         box.get_by_role("button").tap()
         expect(box.get_by_role("status")).to_contain_text(verdict)
+    page.reload()
+    expect(box.get_by_role("textbox")).to_have_value("1,25")
+    expect(box.get_by_role("status")).to_contain_text("✓")
+    box.get_by_role("textbox").fill("1,2")
+    expect(box.get_by_role("status")).not_to_contain_text("✓")
     assert not any("ipython" in name or "scipy" in name for name, _size in server.sent)
-
-
-def expect_bytecode_to_be_kept(page):
-    kept = "(await (await caches.open((await caches.keys())[0])).keys()).map(file => file.url)"
-    deadline = time.monotonic() + PATIENCE
-    while "/bytecode?" not in page.evaluate(f"async () => {kept}.join()"):
-        assert time.monotonic() < deadline
-        page.wait_for_timeout(100)
 
 
 def present_a_deck(page, server):
@@ -129,9 +128,9 @@ def present_a_deck(page, server):
     expect(explorer).to_have_count(0)
 
 
-def test_a_lesson_runs_is_kept_and_merges_with_a_new_version(browser, server, site, tmp_path):
+def test_a_lesson_runs_is_kept_and_merges_with_a_new_version(browser, server, site):
     built = json.loads((NOTEBOOKS / PATH).read_bytes())
-    answer = "tonnes = 1250 / 1000\nexercises.tonnes.check(tonnes)"
+    solution = "tonnes = 1250 / 1000\nexercises.tonnes.check(tonnes)"
     context = browser.new_context()
     with watched(context, server.address) as page:
         page.goto(f"{server.address}sv/{LESSON}.html")
@@ -147,25 +146,24 @@ def test_a_lesson_runs_is_kept_and_merges_with_a_new_version(browser, server, si
         assert "glossary.ipynb" in page.evaluate(FILES_OF_THE_KERNEL)
         at = next(i for i, cell in enumerate(built["cells"]) if "tonnes.check" in text_of(cell))
         write = f"text => {NOTEBOOK}.model.cells.get({at}).sharedModel.setSource(text)"
-        page.evaluate(write, answer)
+        page.evaluate(write, solution)
         page.wait_for_function(f"!{NOTEBOOK}.model.dirty")  # nobody saves it
-        with page.expect_download() as download:
-            page.get_by_role("button", name="Ladda ned din notebook").click()
-        download.value.save_as(mine := tmp_path / f"{LESSON}.ipynb")
 
         page.reload()
         wait_for_kernel(page)
         # A lesson in which nothing is run gives up its kernel when it is out of view.
         page.evaluate(FILES_OF_THE_KERNEL)
-        assert cells_of(page)[at]["source"] == answer
+        assert cells_of(page)[at]["source"] == solution
         assert megabytes(server) < 1
 
         built["cells"][0]["source"] = "# En ny rubrik"
         (site / "run/files" / PATH).write_text(json.dumps(stamp(built, PATH)))
-        page.evaluate("jupyterapp.commands.execute('filebrowser:go-to-path', {path: '/'})")
-        upload(page, mine)
+        page.goto(f"{server.address}run/lab/index.html?path=en/{LESSON}.ipynb")
+        wait_for_kernel(page)
+        page.evaluate(FILES_OF_THE_KERNEL)
+        page.evaluate("path => void jupyterapp.commands.execute('docmanager:open', {path})", PATH)
         expect(page.get_by_role("heading", name="En ny rubrik")).to_be_visible()
-        assert answer in [cell["source"] for cell in cells_of(page)]
+        assert solution in [cell["source"] for cell in cells_of(page)]
         backups = page.evaluate(
             "jupyterapp.serviceManager.contents.get('backups', {content: true})"
         )
@@ -173,5 +171,133 @@ def test_a_lesson_runs_is_kept_and_merges_with_a_new_version(browser, server, si
         # The two notebooks have the same name, and each has its kernel.
         running = "[...jupyterapp.serviceManager.sessions.running()].map(each => each.path)"
         page.wait_for_function(
-            f"paths => paths.every(path => {running}.includes(path))", arg=[PATH, mine.name]
+            f"paths => paths.every(path => {running}.includes(path))",
+            arg=[PATH, f"en/{LESSON}.ipynb"],
         )
+
+
+def open_lesson(page, server, path=f"en/{LESSON}.ipynb"):
+    """Without Python, which keeping work does not need and which would take most of the time."""
+    page.context.route("**/python/kernel.js", lambda route: route.fulfill(**NO_KERNEL))
+    page.goto(f"{server.address}run/lab/index.html?path={path}")
+    page.wait_for_function(f"window.jupyterapp && {NOTEBOOK}?.context?.isReady")
+    page.locator(".statkit-work").wait_for()
+
+
+def answer(page, number, text, save=True):
+    page.evaluate(
+        f"""async ([number, text, save]) => {{
+        const cells = [...{NOTEBOOK}.model.cells].map(cell => cell.sharedModel);
+        const cell = cells.filter(cell => /^exercises.*check/m.test(cell.source))[number];
+        cell.setSource(`${{text}}\\n${{cell.source}}`);
+        if (save) await {NOTEBOOK}.context.save();
+    }}""",
+        [number, text, save],
+    )
+
+
+def wait_until_stored(page, *texts):
+    stored = f"jupyterapp.serviceManager.contents.get('en/{LESSON}.ipynb', {{content: true}})"
+    for _ in range(PATIENCE * 5):
+        found = json.dumps(page.evaluate(stored))
+        if all(text in found for text in texts):
+            return found
+        page.wait_for_timeout(200)
+    pytest.fail(f"Not all of {texts} were stored.")
+
+
+def press(page, label):
+    page.locator(".statkit-work").click()
+    page.get_by_role("button", name=label).click()
+
+
+def download(page, label, folder):
+    with page.expect_download() as file:
+        press(page, label)
+    file.value.save_as(path := folder / file.value.suggested_filename)
+    return path
+
+
+def take_in(page, file, says="is now here"):
+    with page.expect_file_chooser() as chooser:
+        press(page, "Take in downloaded work")
+    chooser.value.set_files(file)
+    page.locator(".statkit-notice", has_text=says).get_by_role("button").click()
+
+
+def test_two_tabs_keep_the_answers_of_both(browser, server):
+    with watched(browser.new_context(), server.address) as first:
+        second = first.context.new_page()
+        open_lesson(first, server)
+        open_lesson(second, server)
+        first.evaluate(f"window.context = {NOTEBOOK}.context, void (window.save = context.save)")
+        first.evaluate("void (context.save = async () => {})")  # so that it is not saved in time
+        answer(first, 0, "a = 'first'", save=False)
+        answer(first, 1, "b = 'first'", save=False)
+        answer(second, 1, "b = 'second'", save=False)
+        answer(second, 2, "c = 'second'")
+        first.wait_for_function(f"{NOTEBOOK}.model.toString().includes(`c = 'second'`)")
+        first.evaluate("(context.save = save)()")
+        wait_until_stored(second, "a = 'first'", "b = 'first'", "b = 'second'", "c = 'second'")
+        second.wait_for_function(f"{NOTEBOOK}.model.toString().includes(`a = 'first'`)")
+        assert first.get_by_role("dialog").count() == second.get_by_role("dialog").count() == 0
+
+
+def test_all_work_moves_to_a_site_that_has_other_work(browser, server, site, tmp_path):
+    def put(page, name, content):
+        save = "([name, file]) => jupyterapp.serviceManager.contents.save(name, file)"
+        page.evaluate(save, [name, {"type": "file", "format": "text", "content": content}])
+
+    # A guess, under the name that it has had since guesses were first kept.
+    key, guess = f"statkit {SUB_PATH}sv/{LESSON}.html a-guess", '{"guess":3,"answered":true}'
+    with watched(browser.new_context(), server.address) as page:
+        open_lesson(page, server)
+        page.evaluate("([key, guess]) => localStorage.setItem(key, guess)", [key, guess])
+        answer(page, 0, "a = 'at home'")
+        put(page, "en/vikt å.csv", "home")
+        everything = download(page, "Download all my work", tmp_path)
+        answer(page, 2, "c = 'later at home'")
+        lesson = download(page, "Download this notebook", tmp_path)
+    assert set(json.loads(everything.read_bytes())["files"]) == {
+        f"en/{LESSON}.ipynb",
+        "en/vikt å.csv",
+    }
+
+    with serving(site) as other, watched(browser.new_context(), other.address) as page:
+        open_lesson(page, other)
+        answer(page, 0, "a = 'at school'")
+        put(page, "en/vikt å.csv", "school")
+        for _ in range(2):
+            take_in(page, everything)
+            assert wait_until_stored(page, "a = 'at school'").count("a = 'at home'") == 1
+        assert page.evaluate("key => localStorage.getItem(key)", key) == guess
+
+        (tmp_path / "cut.json").write_bytes(everything.read_bytes()[:999])
+        take_in(page, tmp_path / "cut.json", says="damaged")
+
+        lesson.write_bytes(lesson.read_bytes() + b" " * 2**21)  # so that it comes in chunks
+        with page.expect_file_chooser() as chooser:
+            page.locator(".jp-FileBrowser [data-jp-item-name=uploader]").click()
+        chooser.value.set_files(lesson)
+        wait_until_stored(page, "a = 'at school'", "a = 'at home'", "c = 'later at home'")
+        files = json.loads(download(page, "Download all my work", tmp_path).read_bytes())["files"]
+        assert files.keys() - {"en/course.ipynb"} == {
+            f"en/{LESSON}.ipynb",
+            "en/vikt å.csv",
+            "en/vikt å (2).csv",
+        }
+        assert [files[f"en/vikt å{n}.csv"]["content"] for n in ("", " (2)")] == ["school", "home"]
+
+
+def test_a_deleted_lesson_comes_back_from_its_backup(browser, server, tmp_path):
+    with watched(browser.new_context(), server.address) as page:
+        open_lesson(page, server)
+        answer(page, 0, "a = 'mine'")
+        contents = "jupyterapp.serviceManager.contents"
+        page.evaluate(f"{contents}.delete('en')")
+        page.locator(".statkit-notice", has_text="backups").get_by_role("button").click()
+        assert "a = 'mine'" not in wait_until_stored(page)
+        (copy,) = page.evaluate(f"{contents}.get('backups', {{content: true}})")["content"]
+        (tmp_path / copy["name"]).write_text(json.dumps(copy["content"]))
+        take_in(page, tmp_path / copy["name"])
+        page.wait_for_function(f"{NOTEBOOK}.model.toString().includes(`a = 'mine'`)")

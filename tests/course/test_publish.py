@@ -14,8 +14,7 @@ import statkit as sk
 from statkit.base.language import LANGUAGES
 from statkit.course.publishing import site as publishing
 from statkit.course.publishing.files import RECORD, write
-from statkit.course.publishing.site import publish, write_decks
-from statkit.course.publishing.sphinx_run import run_sphinx, workplace
+from statkit.course.publishing.site import publish
 from statkit.course.source import lesson_paths, read_source
 from tests.browser.jupyterlab import PATIENCE
 from tests.browser.site import chromium, faults, on_disk, serving, watched
@@ -183,6 +182,15 @@ def test_search_finds_other_forms_of_a_word(page, site, language, query):
     expect(found.first).to_be_visible(timeout=PATIENCE * 1000)
 
 
+@pytest.mark.parametrize(
+    ("language", "query", "lesson"),
+    [("en", "cross-validation", "04"), ("sv", "dummyvariabel", "01"), ("ko", "매듭", "07")],
+)
+def test_search_finds_a_terms_own_lesson_first(page, site, language, query, lesson):
+    page.goto(f"{(site / language / 'search.html').as_uri()}?q={query}")
+    assert page.locator("#search-results a").first.get_attribute("href").startswith(lesson)
+
+
 def test_the_reference_has_every_public_name(site):
     reference = text_of(site / "en/reference.html")
     names = [*sk.__all__, "confint", "partial_effect", "cv_curve", "local_fit", "folds", "vif"]
@@ -240,25 +248,3 @@ def test_publishing_before_building_says_what_to_do(tmp_path):
     with pytest.raises(sk.StatkitError, match="statkit build"):
         publish(tmp_path / "lectures", tmp_path / "site")
     assert not (tmp_path / "site").exists()
-
-
-def test_sphinx_follows_a_changed_title_and_a_removed_page(tmp_path):
-    def front_page(edition, **pages):
-        target = tmp_path / edition / "en"
-        write_decks({}, {}, target)
-        pages["index"] = "\n".join(["# Start\n```{toctree}", *pages, "```"])
-        with workplace(tmp_path / "kept", tmp_path / "spare") as sources:
-            run_sphinx(pages, "Course", sources, target)
-        return text_of(target / "index.html"), text_of(target / "searchindex.js")
-
-    assert all("Kumquat" in text for text in front_page("old", a="# Lime", b="# Kumquat"))
-    for text in front_page("new", a="# Melon"):
-        assert "Melon" in text and "Lime" not in text and "Kumquat" not in text
-
-
-def test_two_runs_at_once_do_not_share_sphinxs_folder(tmp_path):
-    kept, spare = tmp_path / "kept", tmp_path / "spare"
-    with workplace(kept, spare) as first, workplace(kept, spare) as second:
-        assert (first, second) == (kept, spare)
-    with workplace(kept, spare) as later:
-        assert later == kept

@@ -39,6 +39,10 @@ def run_link(name: str, label: str, look: str = "") -> str:
     return f'<a class="run {look}" href="{lesson_address(name)}">▶ {label}</a>'
 
 
+def work_link() -> str:
+    return f'<a class="run" href="{lesson_address("course")}&amp;work">{_("My work")}</a>'
+
+
 def front_page(lessons: dict[str, NotebookNode], folder: Path, offer: Offer) -> str:
     about = _(
         "A course in regression, from a first straight line to additive models. You guess, "
@@ -62,7 +66,7 @@ def front_page(lessons: dict[str, NotebookNode], folder: Path, offer: Offer) -> 
     parts = [f"# {course_title()}", about, f'<p class="ways">{"".join(ways)}</p>']
     parts += [*_first_explorer(lessons, folder), f"## {_('Lessons')}"]
     parts += ["\n".join([f"| {_('Lesson')} | | |\n|---|---|---|", *rows]), credit]
-    parts += [f"## {_('Where is my work kept?')}", where_work_is_kept()]
+    parts += [f"## {_('Where is my work kept?')}", where_work_is_kept(), work_link()]
     return "\n\n".join([*parts, *_install(offer), *_teach()])
 
 

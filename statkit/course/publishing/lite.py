@@ -60,9 +60,7 @@ def prepare_lite(notebooks: Path, work: Path, target: Path, alone: bool) -> None
 
 
 def build_lite(work: Path) -> None:
-    # Importing rfc3987_syntax would take half of the time, for a check that is not used.
-    program = "import sys; sys.modules['rfc3987_syntax'] = None; import jupyterlite_core.app as app"
-    command = [sys.executable, "-c", f"{program}; app.main()", "build"]
+    command = [sys.executable, "-m", "jupyterlite_core", "build"]
     built = subprocess.run(command, cwd=work, capture_output=True, text=True, errors="replace")
     if built.returncode:
         reason = (built.stdout + built.stderr)[-2000:]
@@ -78,21 +76,12 @@ def _trusted(notebook: dict) -> str:
 
 
 def _page_settings(alone: bool) -> dict:
+    # The kernel does not install these itself if they are named here.
+    present = ["micropip", "piplite", "ipykernel", "comm", "pyodide-kernel", "jedi", "ipython"]
     kernel = {
         "pyodideUrl": "./../python/kernel.js",
         "disablePyPIFallback": alone,
-        # The kernel installs none of these itself if they are named here.
-        "loadPyodideOptions": {
-            "packages": [
-                "micropip",
-                "piplite",
-                "ipykernel",
-                "comm",
-                "pyodide-kernel",
-                "jedi",
-                "ipython",
-            ]
-        },
+        "loadPyodideOptions": {"packages": present},
     }
     settings = {
         "appName": "statkit",

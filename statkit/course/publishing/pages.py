@@ -6,38 +6,58 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from statkit.base.language import LANGUAGES, _, get_language
-from statkit.course.glossary import glossary_page, read_glossary
+from statkit.course.glossary import Term, glossary_page, read_glossary
 from statkit.course.publishing.cells import cell_blocks, content
-from statkit.course.publishing.front import Offer, front_page, run_link
+from statkit.course.publishing.front import Offer, front_page, run_link, work_link
 from statkit.course.publishing.reference import reference_page
 from statkit.course.slidemap import slide_map_page
 from statkit.course.source import lesson_paths, read_source
 
+Lessons = dict[str, NotebookNode]
+
 
 def pages(
-    lectures: Path, notebooks: dict[str, NotebookNode], folder: Path, offer: Offer
+    lectures: Path, notebooks: Lessons, english: Lessons, folder: Path, offer: Offer
 ) -> dict[str, str]:
     """Each page's text, by name. Pictures are saved under `folder`."""
     language = get_language()
     sources = [read_source(path) for path in lesson_paths(lectures)]
-    texts = {name: _lesson(notebook, name, folder) for name, notebook in notebooks.items()}
-    texts["glossary"] = glossary_page(read_glossary(lectures / "glossary.toml"), language)
+    terms = read_glossary(lectures / "glossary.toml")
+    taught = {name: _where_taught(term, english) for term in terms for name in term.names[language]}
+    texts = {name: _lesson(notebook, name, folder, taught) for name, notebook in notebooks.items()}
+    texts["glossary"] = glossary_page(terms, language)
     texts["slide-map"] = slide_map_page(
         lectures, sources, language, lambda place: f"{place.lesson}.html#section-{place.key}"
     )
     texts["reference"] = reference_page()
     contents = "\n".join(["```{toctree}", ":hidden:", *texts, "```"])
     texts["index"] = f"{front_page(notebooks, folder, offer)}\n\n{contents}"
+    run = _("Run this lesson")
     forms = {
-        name: [run_link(name, _("Run this lesson"), "button"), " · ".join(offer.links(name))]
+        name: [run_link(name, run, "button"), " · ".join([*offer.links(name), work_link()])]
         for name in notebooks
     }
     return {name: _with_links(text, name, forms.get(name, [])) for name, text in texts.items()}
 
 
-def _lesson(notebook: NotebookNode, name: str, folder: Path) -> str:
+def _where_taught(term: Term, english: Lessons) -> tuple[str, str]:
+    """The lesson and cell that make the most of a term: in the title, in bold or in a heading."""
+    words = "|".join(map(re.escape, term.names["en"]))
+    places = (r"^# \d+\. ", r"\*\*", r"^#+ .*\b", r"\b")
+    weights = {
+        (name, cell.id): [bool(re.search(rf"(?im){at}({words})s?\b", cell.source)) for at in places]
+        for name, notebook in english.items()
+        for cell in notebook.cells
+        if cell.cell_type == "markdown"
+    }
+    return max(weights, key=weights.__getitem__) if any(map(any, weights.values())) else ("", "")
+
+
+def _lesson(notebook: NotebookNode, name: str, folder: Path, taught: dict) -> str:
     blocks = []
     for cell in content(notebook):
+        here = [term for term, place in taught.items() if place == (name, cell.id)]
+        blocks += [f"```{{index}} ! {term}\n```" for term in here]  # search puts these first
         # An anchor that is the same in every language, unlike the one made from a heading.
         if cell.cell_type == "markdown" and re.search(r"(?m)^#+ ", cell.source):
             blocks.append(f'<div id="section-{cell.id}"></div>')

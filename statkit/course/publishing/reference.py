@@ -3,7 +3,6 @@
 import inspect
 import typing
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 import statkit
@@ -21,9 +20,6 @@ def reference_page() -> str:
         bases = "inherited-members" if kind is statkit.Fit else "show-inheritance"
         options = f"\n   :members:\n   :undoc-members:\n   :{bases}:"
         parts.append(_rst(f".. autoclass:: {kind.__module__}.{kind.__name__}(){options}"))
-    # A comment that makes Sphinx read the page again after any change to the library.
-    files = Path(statkit.__file__).parent.rglob("*.py")
-    parts.append(f"% {sum(path.stat().st_mtime_ns for path in files)}")
     return "\n\n".join(parts)
 
 

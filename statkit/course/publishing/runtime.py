@@ -46,6 +46,8 @@ def check_distribution(folder: Path) -> None:
 def write_runtime(course: Path, target: Path, pyodide: Path | None, kernel: list[Path]) -> None:
     """`course` and `kernel` are wheels, ours and JupyterLite's. `pyodide` is copied in too."""
     shutil.copytree(_BROWSER, target, ignore=shutil.ignore_patterns("__*"))
+    # A browser may go on for days with the python.js that it has cached, and one asks for this.
+    write(target / "sitecustomize.py", "def bytecode_to_keep(): pass")
     requirements = wheels.library_alone(course, target)
     for name in wheels.needed(requirements, FROM_PYODIDE) - set(FROM_PYODIDE):
         wheels.repack(name, target)
@@ -66,8 +68,7 @@ def _copy_distribution(source: Path, target: Path) -> dict[str, Any]:
     for name in _CORE:
         shutil.copyfile(source / name, own / name)
     wasm = own / "pyodide.asm.wasm"  # a plain host would send all its 10 MB
-    wasm.write_bytes(gzip.compress(wasm.read_bytes(), compresslevel=6, mtime=0))
-    wasm.rename(f"{wasm}.gzip")
+    Path(f"{wasm}.gzip").write_bytes(gzip.compress(wasm.read_bytes(), compresslevel=6, mtime=0))
 
     lock = _read_lock(source)
     if not (source / lock["packages"][_EXCEL]["file_name"]).exists():

@@ -15,7 +15,7 @@ def page_script() -> str:
     """For the pages and decks of the current language."""
     panel = read_text(FRONT_END / "panel.js").replace("export function mount", "function mount")
     mount = f"const mount = (() => {{\n{panel}\nreturn mount;\n}})();"
-    return _script(f"const WORDS = {json.dumps(_words())};", mount, last="live.js")
+    return _script("../..", {"WORDS": _words()}, ["live"], mount)
 
 
 def lab_script(lessons: list[str]) -> str:
@@ -24,9 +24,8 @@ def lab_script(lessons: list[str]) -> str:
     for language in LANGUAGES:
         with speaking(language):
             words[language] = _words()
-    return _script(
-        f"const LESSONS = {json.dumps(lessons)}, LANGUAGES = {json.dumps(words)};", last="lab.js"
-    )
+    constants = {"LESSONS": lessons, "LANGUAGES": words}
+    return _script("../../../..", constants, ["patches", "tabs", "work", "lab"])
 
 
 def where_work_is_kept() -> str:
@@ -34,14 +33,17 @@ def where_work_is_kept() -> str:
         "Your work is saved automatically, but only in this browser on this device. Nobody else "
         "has a copy. It is lost if you clear the browser's data, use a private window, or use a "
         "shared computer that resets. Safari also clears it after a week without a visit. So "
-        "download your notebook when you finish. To go on somewhere else, upload it with the "
-        "arrow above the list of files."
+        "download all your work when you finish: your notebooks and files, and your answers and "
+        "guesses on the pages. Take that file in to go on somewhere else."
     )
 
 
-def _script(*parts: str, last: str) -> str:
-    files = [read_text(_SCRIPTS / name) for name in ("notice.js", "client.js", last)]
-    return "\n".join(['(() => {\n"use strict";', *parts, *files, "})();\n"])
+def _script(site: str, constants: dict[str, object], names: list[str], more: str = "") -> str:
+    """`site` leads from the script's folder to the site's."""
+    parts = [f'const SITE = new URL("{site}", document.currentScript.src);', more]
+    parts += [f"const {name} = {json.dumps(value)};" for name, value in constants.items()]
+    parts += [read_text(_SCRIPTS / f"{name}.js") for name in ["notice", "client", *names]]
+    return "\n".join(['(() => {\n"use strict";', *parts, "})();\n"])
 
 
 def _words() -> dict[str, str]:
@@ -59,7 +61,19 @@ def _words() -> dict[str, str]:
             "host, or run python -m http.server in its folder."
         ),
         "notMerged": _("This lesson could not be updated, and is shown as you left it."),
-        "kept": _("Where is my work kept?"),
+        "myWork": _("My work"),
+        "downloadAll": _("Download all my work"),
+        "takeIn": _("Take in downloaded work"),
+        "taken": _("The file's work is now here, along with all that you had before."),
+        "notTaken": _("Some of the file could not be taken in. Keep the file, and try again."),
+        "backedUp": _(
+            "A copy with your work is in the folder backups. To get a lesson back, download that "
+            "copy and take it in under My work."
+        ),
+        "notWork": _(
+            "That file is neither downloaded work nor a lesson from here, or it is damaged. "
+            "Upload other files with the arrow above the list of files."
+        ),
         "download": _("Download this notebook"),
         "storage": where_work_is_kept(),
     }

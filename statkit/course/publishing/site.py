@@ -1,5 +1,6 @@
 """Making the whole site: the pages, the decks, and the course that runs in the browser."""
 
+import json
 import shutil
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
@@ -7,7 +8,6 @@ from functools import partial
 from pathlib import Path
 
 import nbformat
-from nbformat import NotebookNode
 
 from statkit.base.errors import StatkitError
 from statkit.base.language import LANGUAGES, _, get_language
@@ -17,15 +17,14 @@ from statkit.course.publishing.deck import deck
 from statkit.course.publishing.files import deliver, published_before, write
 from statkit.course.publishing.front import Offer, course_title
 from statkit.course.publishing.lite import build_lite, kernel_wheels, prepare_lite
-from statkit.course.publishing.pages import pages
+from statkit.course.publishing.pages import Lessons, pages
 from statkit.course.publishing.runtime import check_distribution, write_runtime
 from statkit.course.publishing.scripting import FRONT_END, page_script
-from statkit.course.publishing.sphinx_run import run_sphinx, workplace
+from statkit.course.publishing.sphinx_run import run_sphinx
 from statkit.course.publishing.wheels import whole_course
 from statkit.course.source import lesson_paths, read_text
 from statkit.course.speaking import speaking
-
-Lessons = dict[str, NotebookNode]
+from statkit.course.updating.stamps import stamp
 
 
 def publish(lectures: Path, folder: Path, pyodide: Path | None = None, address: str = "") -> None:
@@ -48,17 +47,16 @@ def publish(lectures: Path, folder: Path, pyodide: Path | None = None, address: 
 def _make(site: Path, work: Path, lectures: Path, pyodide: Path | None, address: str) -> None:
     course = {language: read_lessons(lectures, language) for language in LANGUAGES}
     wheel = whole_course(site / "install")
-    kept = lectures.parent / ".site_cache"
-    with workplace(kept, work) as sources, ThreadPoolExecutor() as pool:
+    with ThreadPoolExecutor() as pool:
         jobs = []
         # There is one current language, so all that needs it stays in this thread.
         for language, lessons in course.items():
             target = site / language
             with speaking(language):
-                texts = pages(lectures, lessons, target, Offer(wheel.name, address))
+                texts = pages(lectures, lessons, course["en"], target, Offer(wheel.name, address))
                 write_decks(lessons, course["en"], target)
                 _write_notebooks(lectures, lessons, target, address)
-                jobs.append(partial(run_sphinx, texts, course_title(), sources / language, target))
+                jobs.append(partial(run_sphinx, texts, course_title(), work / language, target))
         prepare_lite(lectures.parent / "notebooks", work / "lite", site / "run", bool(pyodide))
         jobs.append(partial(build_lite, work / "lite"))
         jobs.append(partial(write_runtime, wheel, site / "python", pyodide, kernel_wheels()))
@@ -94,6 +92,8 @@ def write_decks(lessons: Lessons, english: Lessons, target: Path) -> None:
 
 def _write_notebooks(lectures: Path, lessons: Lessons, target: Path, address: str) -> None:
     for name, lesson in lessons.items():
-        shutil.copyfile(notebook_path(lectures, get_language(), name), target / f"{name}.ipynb")
+        built = json.loads(notebook_path(lectures, get_language(), name).read_bytes())
+        stamped = stamp(built, f"{get_language()}/{name}.ipynb")  # so an upload is known again
+        write(target / f"{name}.ipynb", json.dumps(stamped, ensure_ascii=False))
         if address:
             write(target / f"{name}.colab.ipynb", nbformat.writes(colab_copy(lesson, address)))

@@ -1,6 +1,5 @@
 """Runs a page's explorers and exercises, and merges lessons, by the installed course's code."""
 
-import gc
 import json
 from typing import Any
 
@@ -16,9 +15,8 @@ def respond(text: str) -> tuple[str, bytes | None]:
     if "mine" in request:
         from statkit.course.updating.merge import merge
 
-        return json.dumps(
-            merge(request["mine"], request["shipped"], backup=request["backup"])
-        ), None
+        copies = request["mine"], request["shipped"], request.get("others", [])
+        return json.dumps(merge(*copies, backup=request["backup"])), None
     if "exercise" in request:
         from statkit.teaching.exercise import check_text
 
@@ -27,7 +25,6 @@ def respond(text: str) -> tuple[str, bytes | None]:
 
     if (name := request["explorer"]) not in _sessions:
         _sessions[name] = Session.open(request["call"])
-        gc.freeze()
     frame, image = _sessions[name].answer(request["message"])
     if frame["error"].startswith("ConnectionError"):  # a package that only this setting needs
         raise ConnectionError(frame["error"])

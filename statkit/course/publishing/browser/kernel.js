@@ -4,16 +4,15 @@ import { run, startPython } from "./python.js";
 const SOON = ["statkit-course", "pandas", "matplotlib", "ipython", "micropip", "piplite"];
 SOON.push("pyodide-kernel", "ipykernel", "comm", "ipywidgets", "anywidget", "lark");
 
-// The kernel's completer can do without Jedi. The student's folder goes last on the path, since
-// each look into it is a round trip to the page. The first cell's imports are made meanwhile.
+// The completer can do without Jedi. The student's folder goes last on the path, so that a file
+// of theirs cannot stand in for a package.
 const SETUP = `
-import gc, importlib.util, sys
+import contextlib, importlib.util, sys
 import pyodide_kernel
-pyodide_kernel.ipython_shell.Completer.use_jedi = False
+with contextlib.suppress(AttributeError):
+    pyodide_kernel.ipython_shell.Completer.use_jedi = False
 sys.path.sort(key=lambda folder: folder == "")
 importlib.util.find_spec("matplotlib_inline")  # installs it, and so registers the backend
-import pandas, matplotlib.figure
-gc.freeze()
 `;
 
 export async function loadPyodide({ packages, channel, ...options }) {

@@ -37,11 +37,15 @@ class Python {
     else resolve({ reply, image });
   }
 
-  async offerAgain() {
+  stop() {
+    if (!this.worker) return;
     this.worker.onmessage = this.worker.onerror = null;
-    this.worker.terminate();
-    this.worker = null;
+    this.worker = void this.worker.terminate();
+  }
+
+  async offerAgain() {
+    this.stop();
     await this.notice.ask(WORDS.failed, WORDS.again);
-    this.start();
+    if (!this.worker) this.start();
   }
 }

@@ -1,25 +1,15 @@
-// A JupyterLab extension: it keeps a student's work, and brings saved lessons up to date.
-const SITE = new URL("../../../..", document.currentScript.src);
-const asked = new URLSearchParams(location.search).get("path")?.split("/")[0];
+// The site's extension for JupyterLite: its buttons and notices.
+const query = new URLSearchParams(location.search);
+const asked = query.get("path")?.split("/")[0];
 if (asked in LANGUAGES) localStorage.setItem(`statkit ${SITE} language`, asked);
-const WORDS = LANGUAGES[localStorage.getItem(`statkit ${SITE} language`) ?? "en"];
-const BACKUPS = "backups";
-const CHANNEL = `statkit ${Math.random()}`; // on which this tab's kernels report their download
-let modules; // those that JupyterLab shares with its extensions
-
-/** JupyterLab reads its settings from the page, after this script has run. */
-function configure() {
-  const element = document.getElementById("jupyter-config-data");
-  const config = JSON.parse(element.textContent);
-  const kernel = config.litePluginSettings["@jupyterlite/pyodide-kernel-extension:kernel"];
-  kernel.loadPyodideOptions.channel = CHANNEL;
-  config.settingsOverrides["@jupyterlab/translation-extension:plugin"] = { locale: WORDS.locale };
-  element.textContent = JSON.stringify(config);
-}
+const WORDS = LANGUAGES[localStorage.getItem(`statkit ${SITE} language`)] ?? Object.values(LANGUAGES)[0];
+const DOWNLOADS = `statkit ${Math.random()}`; // the channel on which this tab's kernels report
+const SAVED = `statkit ${SITE} saved`; // the one on which all tabs do
+let python;
 
 function showDownloads(app) {
   const notice = new Notice();
-  new BroadcastChannel(CHANNEL).onmessage = async ({ data: { progress, ready, failed } }) => {
+  new BroadcastChannel(DOWNLOADS).onmessage = async ({ data: { progress, ready, failed } }) => {
     if (ready || (progress?.package === null && notice.once)) {
       notice.once = true;
       notice.hide();
@@ -31,88 +21,66 @@ function showDownloads(app) {
   };
 }
 
-/**
- * A kernel reaches the student's files through a service worker. One that starts before that worker
- * is active never comes up, or has no files; JupyterLite does not wait for it.
- */
-async function filesWithinReach(app) {
-  if (!navigator.serviceWorker) return; // plain HTTP
-  const [shared] = Object.values(modules["@jupyterlite/apputils"]);
-  const manager = await app.resolveRequiredService((await shared.get())().IServiceWorkerManager);
-  await manager.ready.catch(() => {}); // the browser may forbid it
-  const { installing, waiting, active } = (await navigator.serviceWorker.getRegistration().catch(() => {})) ?? {};
-  const worker = installing ?? waiting ?? active;
-  while (worker && !["activated", "redundant"].includes(worker.state)) {
-    await new Promise((done) => worker.addEventListener("statechange", done, { once: true }));
-  }
-}
-
-function startKernelsSafely(app) {
-  const { sessions } = app.serviceManager;
-  const start = sessions.startNew.bind(sessions);
-  sessions.startNew = async (options, ...rest) => {
-    await filesWithinReach(app);
-    // JupyterLite would take sv/07-splines for en/07-splines, by its name, and stop that one's kernel.
-    return start({ ...options, name: options.path }, ...rest);
-  };
-}
-
-/** A saved or uploaded lesson is merged with the published one, if that is another version. */
-function mergeOnOpening(contents) {
-  const get = contents.get.bind(contents);
-  const stamp = (notebook) => notebook.metadata?.statkit?.delivered ?? {};
-  contents.get = async (path, options) => {
-    const file = await get(path, options);
-    const mine = file.content;
-    if (options?.type !== "notebook" || !mine || path.startsWith(`${BACKUPS}/`)) return file;
-    const name = stamp(mine).name ?? path;
-    if (!LESSONS.includes(name)) return file;
-    const python = new Python(SITE);
-    try {
-      const shipped = await (await fetch(new URL(`run/files/${name}`, SITE), { cache: "no-cache" })).json();
-      if (stamp(mine).version === stamp(shipped).version) return file;
-      const time = new Date().toISOString().slice(0, 19).replace(/\D/g, "");
-      const copy = `${BACKUPS}/${time}-${name.replace("/", "-")}`;
-      const backup = "../".repeat(path.split("/").length - 1) + copy;
-      const { reply } = await python.ask({ mine, shipped, backup }, ["statkit-course"]);
-      await get(BACKUPS).catch(() => contents.save(BACKUPS, { type: "directory" }));
-      await contents.save(copy, { type: "notebook", format: "json", content: mine });
-      await contents.save(path, { type: "notebook", format: "json", content: reply });
-      return get(path, options);
-    } catch (error) {
-      console.error(error);
-      python.notice.ask(WORDS.notMerged, WORDS.close);
-      return file;
-    } finally {
-      python.worker?.terminate();
-    }
-  };
-}
-
 function saveAll(app) {
   const documents = [...app.shell.widgets("main")].filter(({ context }) => context?.model.dirty);
   return Promise.all(documents.map(({ context }) => context.save()));
 }
 
-function explainStorage(app) {
+/** Python is stopped afterwards, since it takes much memory. Tells whether all went well. */
+async function merging(job, ifNot) {
+  const done = await job.then(() => true, console.error);
+  if (!python.waiting.size) python.stop();
+  if (!done) python.notice.ask(ifNot, WORDS.close);
+  return done;
+}
+
+/** Tells whether the file held a student's work. */
+async function receive(app, file) {
+  const work = await unpack(file);
+  if (!work) return false;
+  const done = await merging(
+    saveAll(app).then(() => takeIn(app.serviceManager.contents, work)),
+    WORDS.notTaken,
+  );
+  new BroadcastChannel(SAVED).postMessage("");
+  if (!done) return true;
+  const path = work.statkit_work ? `${WORDS.language}/course.ipynb` : Object.keys(work.files)[0];
+  // The course page counts the solved exercises as it is opened.
+  for (const panel of [...app.shell.widgets("main")])
+    if (panel.context?.path.endsWith("/course.ipynb")) panel.dispose();
+  await app.commands.execute("docmanager:open", { path });
+  python.notice.ask(WORDS.taken, WORDS.close);
+  return true;
+}
+
+function offerWork(app) {
   const notice = new Notice();
-  notice.element.style = "inset: 32px 8px auto auto; transform: none; max-width: min(94vw, 26em)";
+  notice.element.style = "inset: 32px 8px auto auto; transform: none; max-width: min(94vw, 28em)";
   const seen = `statkit ${SITE} storage explained`;
-  const explain = async () => {
-    await notice.ask(WORDS.storage, WORDS.close);
-    localStorage.setItem(seen, "yes");
-    navigator.storage?.persist(); // asks the browser not to clear it when the disk fills
-  };
-  const download = async () => {
+  const close = () => (notice.hide(), localStorage.setItem(seen, "yes"));
+  const downloadAll = async () => {
     await saveAll(app);
-    await app.commands.execute("docmanager:download");
+    const href = URL.createObjectURL(await pack(app.serviceManager.contents));
+    make("a", { href, download: `statkit-${new Date().toLocaleDateString("sv")}.json` }).click();
   };
-  const bar = document.getElementById("jp-top-panel").appendChild(document.createElement("div"));
-  bar.style = "display: flex; gap: 6px; margin: 2px 8px 2px auto; white-space: nowrap";
-  for (const [textContent, onclick] of [[WORDS.kept, explain], [WORDS.download, download]]) {
-    bar.append(Object.assign(document.createElement("button"), { textContent, onclick }));
-  }
-  if (!localStorage.getItem(seen)) explain();
+  const choose = () => {
+    const onchange = async ({ target }) => {
+      close();
+      if (!(await receive(app, target.files[0]))) python.notice.ask(WORDS.notWork, WORDS.close);
+    };
+    make("input", { type: "file", onchange }).click();
+  };
+  const downloadOne = () => saveAll(app).then(() => app.commands.execute("docmanager:download"));
+  const choices = [
+    [WORDS.downloadAll, downloadAll],
+    [WORDS.takeIn, choose],
+    [WORDS.download, downloadOne],
+    [WORDS.close, close],
+  ];
+  const explain = () =>
+    notice.show(WORDS.storage, ...choices.map(([textContent, onclick]) => make("button", { textContent, onclick })));
+  addToTopBar(make("button", { className: "statkit-work", textContent: WORDS.myWork, onclick: explain }));
+  if (query.has("work") || !localStorage.getItem(seen)) explain();
 }
 
 /** The address names the notebook in view, so that a reload or a bookmark comes back to it. */
@@ -120,6 +88,7 @@ function followNotebook(app) {
   const name = () => {
     const path = app.shell.currentWidget?.context?.path;
     if (path) history.replaceState(null, "", `?${new URLSearchParams({ path })}`);
+    if (innerWidth < 760) app.shell.collapseLeft(); // the list of files would fill a phone
   };
   app.shell.currentPathChanged.connect(name);
   name();
@@ -127,19 +96,29 @@ function followNotebook(app) {
 }
 
 function activate(app) {
-  const href = new URL(`${WORDS.language}/_static/notice.css`, SITE);
-  document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href }));
+  const { contents } = app.serviceManager;
+  python = new Python(SITE);
+  document.head.append(
+    make("link", { rel: "stylesheet", href: new URL(`${WORDS.language}/_static/notice.css`, SITE) }),
+  );
   showDownloads(app);
   startKernelsSafely(app);
-  mergeOnOpening(app.serviceManager.contents);
+  beforeOpening(contents, (path) => merging(merge(contents, path), WORDS.notMerged));
+  beforeUploading(contents, (file) => receive(app, file));
+  beforeDiscarding(contents, async (path) => {
+    if (await backUpNotebooks(contents, path)) python.notice.ask(WORDS.backedUp, WORDS.close);
+  });
+  app.docRegistry.addWidgetExtension("Notebook", {
+    createNew: (...opened) => void followFile(contents, ...opened),
+  });
   document.addEventListener("visibilitychange", () => saveAll(app));
+  addEventListener("blur", () => saveAll(app));
+  navigator.storage?.persist(); // asks the browser not to clear it when the disk fills
   app.restored.then(() => {
     followNotebook(app);
-    explainStorage(app);
+    offerWork(app);
   });
 }
 
-configure();
-const plugin = { id: "statkit-browser:plugin", autoStart: true, activate };
-const init = (shared) => void (modules = shared);
-(window._JUPYTERLAB ??= {})["statkit-browser"] = { init, get: async () => () => plugin };
+configure(WORDS.locale, DOWNLOADS);
+register({ id: "statkit-browser:plugin", autoStart: true, activate });

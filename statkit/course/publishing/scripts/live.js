@@ -1,13 +1,16 @@
 // Brings explorers and exercises to life. Python is loaded only when one of them needs it.
-const SITE = new URL("../..", document.currentScript.src);
 
-/** Decks forget guesses, so that the next lecture starts afresh. */
+/** Decks forget guesses and answers, so that the next lecture starts afresh. */
 function memory(name) {
   if (document.querySelector(".reveal")) return {};
   const key = `statkit ${location.pathname} ${name}`;
+  const save = (value) => {
+    if (value) localStorage.setItem(key, JSON.stringify(value));
+    else localStorage.removeItem(key);
+    navigator.storage?.persist(); // asks the browser not to clear it when the disk fills
+  };
   try {
-    const saved = JSON.parse(localStorage.getItem(key)) ?? undefined;
-    return { saved, save: (value) => localStorage.setItem(key, JSON.stringify(value)) };
+    return { saved: JSON.parse(localStorage.getItem(key)) ?? undefined, save };
   } catch {
     return {}; // the browser forbids storage
   }
@@ -26,20 +29,35 @@ function startExplorer(element, python) {
 }
 
 function startExercise(form, python) {
-  const verdict = form.querySelector(".verdict");
+  const { saved, save } = memory(form.dataset.exercise);
+  const [verdict, field] = [form.querySelector(".verdict"), form.elements.answer];
+  const unanswered = verdict.innerHTML;
+  const line = () => verdict.querySelector("[role=status] > div");
   const check = async (event) => {
     event.preventDefault();
-    const answer = new FormData(form).get("answer");
+    const answer = field.value;
     const known = form.querySelector(":checked")?.dataset.verdict;
     try {
       const request = { exercise: form.dataset.exercise, answer };
-      verdict.innerHTML = known ?? (await python.ask(request, ["statkit-course", "pandas", "lark"])).reply;
+      const reply = known ?? (await python.ask(request, ["statkit-course", "pandas", "lark"])).reply;
+      if (field.value !== answer) return; // it was changed while Python started
+      verdict.innerHTML = reply;
+      // Kept as plain text, since it may come back from a file.
+      save?.(answer && { answer, said: line().textContent, colour: line().parentNode.style.borderLeftColor });
     } catch (error) {
       verdict.textContent = error.message;
     }
     form.dispatchEvent(new Event("answered", { bubbles: true }));
   };
   form.addEventListener(form.querySelector("[type=radio]") ? "change" : "submit", check);
+  form.oninput = () => {
+    verdict.innerHTML = unanswered;
+    save?.(field.value && { answer: field.value });
+  };
+  field.value = saved?.answer ?? "";
+  if (!saved?.said || !field.value) return;
+  line().textContent = saved.said;
+  line().parentNode.style.borderLeftColor = saved.colour;
 }
 
 document.addEventListener("DOMContentLoaded", () => {

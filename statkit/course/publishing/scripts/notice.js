@@ -1,10 +1,11 @@
+const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
+
 // One line at the foot of the window that tells how Python's download goes.
 class Notice {
   constructor() {
-    this.element = document.body.appendChild(document.createElement("div"));
-    this.element.className = "statkit-notice";
-    this.element.setAttribute("role", "status");
-    this.hide();
+    this.element = document.body.appendChild(
+      make("div", { className: "statkit-notice", role: "status", hidden: true }),
+    );
   }
 
   hide() {
@@ -17,7 +18,7 @@ class Notice {
   }
 
   progress({ megabytes = 0, fraction = 0, package: name }) {
-    const bar = document.createElement("progress");
+    const bar = make("progress");
     if (name) return this.show(WORDS.package.replace("{name}", name), bar);
     // On a later visit everything is in the cache, and nothing is downloaded.
     if (!megabytes || fraction === 1) return this.show(WORDS.starting, bar);
@@ -27,7 +28,7 @@ class Notice {
 
   /** Says something, and waits for the button to be pressed. */
   ask(text, label) {
-    const button = Object.assign(document.createElement("button"), { textContent: label });
+    const button = make("button", { textContent: label });
     this.show(text, button);
     return new Promise((pressed) => (button.onclick = () => pressed(this.hide())));
   }
