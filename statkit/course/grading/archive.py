@@ -44,9 +44,8 @@ def opened(path: Path) -> Iterator[list[File]]:
         with _zip(path) as archive:
             yield _within_limits(_listed(archive), path)
     except zipfile.BadZipFile:
-        raise StatkitError(
-            _("{path} is no zip that can be read. Download it again.", path=path)
-        ) from None
+        message = _("{path} is no zip that can be read. Download it again.", path=path)
+        raise StatkitError(message) from None
 
 
 def members(file: File, room: int) -> list[File]:

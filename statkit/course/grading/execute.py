@@ -6,7 +6,6 @@ import os
 import re
 import shutil
 import threading
-import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, field
@@ -28,7 +27,6 @@ from statkit.course.grading import sandbox
 from statkit.course.grading.notes import DIED, OUT_OF_TIME, UNFINISHED, Note
 
 REPLY_LIMIT = 30_000_000  # bytes for one notebook
-RUNNER_SECONDS = 600  # then a new one starts, well before a hub would end it
 Results = list[dict[str, Any]]
 
 
@@ -73,30 +71,41 @@ class RunApart(LoggingConfigurable):
         """Yield each job's number and results, as they finish."""
         if not jobs:
             return
-        workers = self.workers or min(4, os.cpu_count() or 1)
-        pool = _Pool(self._command(course), _modules(jobs), self.limits)
-        threads, again = ThreadPoolExecutor(workers), []
-        progress = tqdm(total=len(jobs), desc=title, disable=len(jobs) == 1)
-        try:
-            futures = {threads.submit(pool.ask, job): number for number, job in enumerate(jobs)}
-            for future in as_completed(futures):
-                number, reply = futures[future], future.result()
-                if reply.started and jobs[number].went_well(reply.results):
-                    progress.update()
-                    yield number, reply.results
-                else:
-                    again.append(number)
-                    if not pool.has_worked and len(again) > workers:
-                        raise self._failure(reply.said)
-            for number in again:  # alone, in case the machine or another's code was the cause
-                pool.close()
-                if not (reply := pool.ask(jobs[number])).started:
-                    raise self._failure(reply.said)
-                progress.update()
-                yield number, reply.results
-        finally:
+        command, modules = self._command(course), _modules(jobs)
+        runners: dict[int, _Runner] = {}  # one for each thread
+
+        def ask(number: int) -> tuple[int, Results | None]:
+            if not (runner := runners.get(threading.get_ident())) or runner.has_ended:
+                runner = runners[threading.get_ident()] = _Runner(command, modules)
+            return number, runner.ask(vars(jobs[number]) | self.limits)
+
+        def stop() -> None:
             threads.shutdown(wait=False, cancel_futures=True)
-            pool.close()
+            for runner in list(runners.values()):
+                runner.end()
+
+        threads = ThreadPoolExecutor(self.workers or min(4, os.cpu_count() or 1))
+        progress, left = (
+            tqdm(total=len(jobs), desc=title, disable=len(jobs) == 1),
+            {*range(len(jobs))},
+        )
+        try:
+            for future in as_completed([threads.submit(ask, number) for number in sorted(left)]):
+                number, results = future.result()
+                if results is None:
+                    break
+                if jobs[number].went_well(results):
+                    left.remove(number)
+                    progress.update()
+                    yield number, results
+            stop()
+            for number, results in map(ask, sorted(left)):  # alone: the machine may have been busy
+                if results is None:
+                    raise self._failure(runners[threading.get_ident()].said)
+                progress.update()
+                yield number, results
+        finally:
+            stop()
             progress.close()
 
     def _command(self, course: Path) -> list[str]:
@@ -130,80 +139,49 @@ def _modules(jobs: list[Job]) -> list[str]:
     return sorted(modules)
 
 
-@dataclass
-class _Reply:
-    results: Results
-    said: str = ""
-    started: bool = False
+class _Runner:
+    """A process of `runner`, kept for further jobs only if it can start them afresh."""
 
+    def __init__(self, command: list[str], modules: list[str]) -> None:
+        self.process: Any = Popen(command, stdin=PIPE, stdout=PIPE, stderr=STDOUT)
+        self.said, self.has_ended = "", False
+        self._send(modules)
 
-class _Pool:
-    """Runners, each kept for further jobs only if it can start them afresh."""
-
-    def __init__(self, command: list[str], modules: list[str], limits: dict[str, int]) -> None:
-        self.command, self.modules, self.limits, self.has_worked = command, modules, limits, False
-        self.idle: list[tuple[Popen, float]] = []
-        self.running: list[Popen] = []
-
-    def ask(self, job: Job) -> _Reply:
-        reply = _Reply([])
-        try:
-            runner, born = self.idle.pop()
-        except IndexError:
-            try:
-                runner = Popen(self.command, stdin=PIPE, stdout=PIPE, stderr=STDOUT)
-            except OSError as error:
-                return _Reply([], str(error))
-            born = time.monotonic()
-            self.running.append(runner)
-            _send(runner, self.modules)
-        backstop = threading.Timer(2 * self.limits["notebook_seconds"] + 300, runner.kill)
+    def ask(self, job: dict[str, Any]) -> Results | None:
+        """The cells' results, or None if the job did not start."""
+        backstop = threading.Timer(2 * job["notebook_seconds"] + 300, self.process.kill)
         backstop.daemon = True
         backstop.start()
-        try:
-            again = self._converse(runner, vars(job) | self.limits, reply)
-        finally:
-            backstop.cancel()
-        if again and time.monotonic() - born < RUNNER_SECONDS:
-            self.idle.append((runner, born))
-        else:
-            runner.kill()
-        return reply
-
-    def _converse(self, runner: Popen, job: dict[str, Any], reply: _Reply) -> bool:
-        assert runner.stdout
-        ready, room = None, REPLY_LIMIT
-        while room > 0 and (raw := runner.stdout.readline(room)):
+        ready, room, replies, again = None, REPLY_LIMIT, [], False
+        while room > 0 and (raw := self.process.stdout.readline(room)):
             room -= len(raw)
             line = raw.decode(errors="replace").strip()
             if ready and line == ready["token"]:
-                return bool(ready["again"])
+                again = ready["again"]
+                break
             if not line.startswith('{"status"'):
-                reply.said = f"{reply.said}{line}\n"[-2000:]
+                self.said = f"{self.said}{line}\n"[-2000:]
             elif not ready:
                 ready = json.loads(line)
-                _send(runner, job)
-            elif not reply.started:
-                reply.started = self.has_worked = True
-            elif len(reply.results) < len(job["cells"]):
+                self._send(job)
+            else:
                 with contextlib.suppress(ValueError, RecursionError):  # cut short
-                    reply.results.append(json.loads(line))
-        return False
+                    replies.append(json.loads(line))
+        backstop.cancel()
+        if not again:
+            self.end()
+        return replies[1 : len(job["cells"]) + 1] if replies else None  # the first says "started"
 
-    def close(self) -> None:
-        self.idle.clear()
-        while self.running:
-            runner = self.running.pop()
-            runner.kill()
-            with contextlib.suppress(OSError), runner:
-                pass
+    def _send(self, message: object) -> None:
+        with contextlib.suppress(OSError):  # it has ended, and its last words say why
+            self.process.stdin.write(json.dumps(message).encode() + b"\n")
+            self.process.stdin.flush()
 
-
-def _send(runner: Popen, message: object) -> None:
-    assert runner.stdin
-    with contextlib.suppress(OSError):  # it has ended, and its last words say why
-        runner.stdin.write(json.dumps(message).encode() + b"\n")
-        runner.stdin.flush()
+    def end(self) -> None:
+        self.has_ended = True
+        self.process.kill()
+        with contextlib.suppress(OSError), self.process:
+            pass
 
 
 def code_cells(nb: NotebookNode) -> list[NotebookNode]:

@@ -7,10 +7,11 @@ JupyterLab's viewer does not run. This one needs neither.
 import copy
 from dataclasses import dataclass
 from html import escape
+from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import tostring
 
-from jinja2 import pass_context
+from jinja2 import Template, pass_context
 from jinja2.runtime import Context
 from latex2mathml.converter import convert_to_element
 from markdown_it import MarkdownIt
@@ -25,42 +26,13 @@ from pygments.lexers.python import PythonLexer
 
 from statkit.base.language import N_, _, get_language
 from statkit.course import prose
-from statkit.course.grading.execute import Results, failure, fill_in, is_test
+from statkit.course.grading.execute import Results, failure, fill_in, is_given, is_test
 from statkit.course.grading.handouts import key_of
 from statkit.course.grading.notes import Note
 from statkit.course.grading.restore import inert_markdown
 from statkit.course.outputs import PNG, plain
 
-_PAGE = """<!doctype html>
-<html lang="{language}">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy"
-      content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">
-<meta name="statkit" content="{stamp}">
-<title>{title}</title>
-<style>{style}</style>
-<h1>{title}</h1>
-<table class="scores">{scores}</table>
-{notes}
-{cells}
-</html>
-"""
-_ROW = "<tr><td>{}</td><td>{}</td></tr>"
-_STYLE = """
-html { background: white; color: #222; font: 16px/1.5 system-ui, sans-serif }
-body { max-width: 52em; margin: 1em auto; padding: 0 1em }
-pre { padding: .6em; white-space: pre-wrap; overflow-wrap: anywhere; font-size: 13px }
-img { max-width: 100% }
-summary { color: #555 }
-math[display] { margin: .2em 0 }
-.scores { border-collapse: collapse; margin-bottom: 3em }
-.scores td { border-bottom: 1px solid #ccc; padding: .2em 2em .2em 0 }
-section { border-left: 4px solid #0072b2; margin: 1em 0; padding-left: 1em }
-header { font-weight: bold }
-.error { background: #fdd }
-.comment { background: #fff4cc; padding: .1em 1em }
-"""
+_PAGE = Template(Path(__file__).with_name("feedback.html.j2").read_text("utf-8"), autoescape=True)
 
 
 @dataclass
@@ -95,8 +67,8 @@ def render(nb: NotebookNode, outputs: Results, result: Result, stamp: str) -> tu
     fill_in(nb := copy.deepcopy(nb), outputs)
     heading, scores, sections, cells = "", [], [], []
     for cell in nb.cells:
-        key = key_of(cell) if "nbgrader" in cell.metadata else None
-        if key and cell.cell_type == "markdown" and not is_solution(cell):
+        key = key_of(cell)
+        if cell.cell_type == "markdown" and is_given(cell):
             heading = [heading, *(words for _level, words in prose.headings(cell.source))][-1]
         if is_test(cell) and key in result.failed and not has_failed(cell):
             message = _(
@@ -125,15 +97,9 @@ def render(nb: NotebookNode, outputs: Results, result: Result, stamp: str) -> tu
     title = _(title, score=result.total, maximum=result.maximum)
     summary = [f"# {title}", *(f"- {task}: **{score}**" for task, score in scores)]
     nb.cells = [_remark("\n\n".join([*summary, *(f"> ⚠ {note}" for note in result.notes)])), *cells]
-    page = _PAGE.format(
-        language=get_language(),
-        stamp=stamp,
-        title=title,
-        style=_STYLE + HtmlFormatter().get_style_defs(".highlight"),
-        scores="".join(_ROW.format(escape(task), score) for task, score in scores),
-        notes="".join(f"<blockquote>⚠ {escape(str(note))}</blockquote>" for note in result.notes),
-        cells="\n".join(sections),
-    )
+    style = HtmlFormatter().get_style_defs(".highlight")
+    parts = {"title": title, "scores": scores, "notes": result.notes, "cells": sections}
+    page = _PAGE.render(parts, language=get_language(), stamp=stamp, highlighting=style)
     return page, writes(nb)
 
 
@@ -149,7 +115,7 @@ def _cell(cell: NotebookNode) -> str:
     for name, pictures in cell.get("attachments", {}).items():
         for kind, content in pictures.items():
             text = text.replace(f"attachment:{name}", f"data:{kind};base64,{content}")
-    return _markdown(text, html="nbgrader" in cell.metadata and not is_solution(cell))
+    return _markdown(text, html=is_given(cell))
 
 
 @pass_context
@@ -169,14 +135,8 @@ def _output(output: NotebookNode) -> str:
 
 def _markdown(text: str, html: bool) -> str:
     markdown = MarkdownIt("commonmark", {"html": html}).enable("table")
-    markdown.use(
-        dollarmath_plugin,
-        double_inline=True,
-        allow_labels=False,
-        allow_digits=False,  # "$17 000, not $5 000" is no formula
-        renderer=_formula,
-    )
-    return markdown.render(text)
+    rules = {"double_inline": True, "allow_labels": False, "allow_digits": False}  # as in $17 000
+    return markdown.use(dollarmath_plugin, renderer=_formula, **rules).render(text)
 
 
 def _formula(tex: str, options: dict[str, Any]) -> str:

@@ -139,7 +139,8 @@ def workbook(rows: list[Row]) -> bytes:
     sheet.append([_(heading) for heading in COLUMNS.values()])
     for row in rows:
         values = vars(row) | {"status": _(row.status), "notes": " ".join(row.notes)}
-        sheet.append([_storable(values[name]) for name in COLUMNS])
+        cells = [values[name] for name in COLUMNS]
+        sheet.append([ILLEGAL_CHARACTERS_RE.sub("", c) if isinstance(c, str) else c for c in cells])
     for column in sheet.columns:
         for cell in column:
             if isinstance(cell.value, str):  # never a formula, even after it has been edited
@@ -151,7 +152,3 @@ def workbook(rows: list[Row]) -> bytes:
     content = io.BytesIO()
     book.save(content)
     return content.getvalue()
-
-
-def _storable(value: object) -> object:
-    return ILLEGAL_CHARACTERS_RE.sub("", value) if isinstance(value, str) else value

@@ -41,6 +41,7 @@ class Handout:
 
     path: Path
     gradebook: Gradebook
+    source: Path = Path()  # the teacher's version
 
     def __post_init__(self) -> None:
         self.assignment, self.name = self.path.parent.name, self.path.stem
@@ -62,8 +63,7 @@ class Handout:
     @cached_property
     def asked(self) -> list[str]:
         """The names that the teacher's solutions define."""
-        source = self.path.parents[2] / "source" / self.assignment / self.path.name
-        cells = nbformat.v4.reads(source.read_text("utf-8")).cells if source.is_file() else []
+        cells = nbformat.read(self.source, 4).cells if self.source.is_file() else []
         answers = [cell for cell in [*cells, *self.answers.values()] if is_solution(cell)]
         return sorted({name for c in answers if c.cell_type == "code" for name in bound(c.source)})
 

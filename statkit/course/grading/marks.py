@@ -45,10 +45,8 @@ def record_run(graded: Graded, nb: NotebookNode, entry: SubmittedAssignment) -> 
 
     if graded.last:  # first, so that an interruption loses no mark
         stored = json.loads(graded.path.read_bytes())
-        stored["metadata"]["statkit_grading"] = graded.record | {
-            "fingerprint": "",
-            "earlier": earlier,
-        }
+        ahead = graded.record | {"fingerprint": "", "earlier": earlier}
+        stored["metadata"]["statkit_grading"] = ahead
         write(graded.path, json.dumps(stored).encode())
 
     doubtful = set() if graded.last else set(grades)  # nothing shows what was marked
@@ -92,17 +90,13 @@ def _penalise(submission: Submission, entry: SubmittedAssignment) -> None:
     """nbgrader does this before the marking, which would leave a late student those points."""
     step = AssignLatePenalties(config=submission.course.config)
     step.init_plugin()
-    if not entry.duedate and getattr(step.plugin_inst, "penalty_method", None) == "none":
-        return
     step.plugin_inst.log = logging.getLogger(__name__)  # or it names its method for every student
     for notebook in entry.notebooks:
-        submission.course.gradebook.db.flush()
-        submission.course.gradebook.db.refresh(notebook)
-        late, penalty = entry.total_seconds_late, None
-        if late > 0:
-            penalty = step.plugin_inst.late_submission_penalty(
-                submission.student, notebook.score, late
-            )
+        penalty, plugin = None, step.plugin_inst
+        if (late := entry.total_seconds_late) > 0:
+            submission.course.gradebook.db.flush()
+            submission.course.gradebook.db.refresh(notebook)
+            penalty = plugin.late_submission_penalty(submission.student, notebook.score, late)
         notebook.late_submission_penalty = penalty and min(max(penalty, 0), notebook.score)
 
 

@@ -5,8 +5,8 @@ import logging
 import shutil
 import tempfile
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import nbformat
 from nbformat import NotebookNode
@@ -27,8 +27,7 @@ from statkit.course.grading.notes import split_language
 from statkit.course.grading.submissions import Course, unknown
 
 
-@dataclass(frozen=True)
-class Outcome:
+class Outcome(NamedTuple):
     """The autograded points of one made-up submission, and the tests that surprised."""
 
     assignment: str
@@ -73,8 +72,7 @@ def read_trials(path: Path) -> dict[str, dict]:
 
 def _hand_in(course: Course, name: str, trials: dict[str, dict]) -> dict[tuple[str, str], tuple]:
     """Submit each trial, and return its title and the points that each test should give."""
-    source = course.root / course.directory.source_directory / name
-    release = course.root / course.directory.release_directory / name
+    source, release = course.source / name, course.release / name
     solutions = {path.name: nbformat.read(path, 4) for path in source.glob("*.ipynb")}
     cells = [cell for nb in solutions.values() for cell in nb.cells]
     tests = {key_of(cell): cell.metadata.nbgrader.points for cell in cells if is_test(cell)}
@@ -109,18 +107,10 @@ def answer(released: NotebookNode, answers: dict[str, str]) -> NotebookNode:
 
 
 def _generate(name: str, config: Config) -> None:
-    # Its warnings are no news, but the reason for a failure is.
-    log = logging.getLogger("traitlets")
-    level = log.level
-    log.setLevel(logging.ERROR)
-    log.addHandler(handler := logging.StreamHandler())
+    logging.basicConfig(level=logging.ERROR)  # its warnings are no news, but a failure's reason is
     course = CourseDirectory(config=config, assignment_id=name)
     try:
         GenerateAssignment(coursedir=course, config=config).start()
     except NbGraderException:
-        raise StatkitError(
-            _("nbgrader could not handle '{name}'. Its reason is above.", name=name)
-        ) from None
-    finally:
-        log.removeHandler(handler)
-        log.setLevel(level)
+        message = _("nbgrader could not handle '{name}'. Its reason is above.", name=name)
+        raise StatkitError(message) from None

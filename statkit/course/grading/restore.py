@@ -13,7 +13,7 @@ from nbgrader.utils import is_solution
 
 from statkit.base.language import N_
 from statkit.course.grading.execute import code_cells, is_test
-from statkit.course.grading.handouts import PICTURE, Handout, Submitted, defined
+from statkit.course.grading.handouts import PICTURE, Handout, Submitted, defined, key_of
 from statkit.course.grading.notes import Note
 from statkit.course.grading.student_view import without_prompts
 
@@ -106,31 +106,21 @@ def _salvage(theirs: Submitted, released: NotebookNode) -> list[NotebookNode]:
 
 def _put_answers_before_their_tests(nb: NotebookNode, handout: Handout) -> None:
     """An answer may be in a new cell above its untouched stub, or below its test."""
+    given = {without_prompts(cell.source) for cell in handout.cells.values()}
     for key, stub in handout.answers.items():
-        place = next(i for i, cell in enumerate(nb.cells) if _role(cell) == key)
+        place = next(i for i, cell in enumerate(nb.cells) if key_of(cell) == key)
         if without_prompts(nb.cells[place].source) not in ("", without_prompts(stub.source)):
             continue
         test = next((i for i, c in enumerate(nb.cells) if i > place and is_test(c)), place)
         answers = [
             i
             for i, cell in enumerate(nb.cells)
-            if i != place
-            and cell.cell_type == "code"
-            and ("nbgrader" not in cell.metadata or is_solution(cell))
+            if cell.cell_type == "code"
             and defined(cell.source) & defined(stub.source)
-            and _is_own(cell, handout)
+            and without_prompts(cell.source) not in given
         ]
         if answers:
             nb.cells[place].source = nb.cells[answers[-1]].source if answers[-1] > test else ""
-
-
-def _role(cell: NotebookNode) -> str | None:
-    return cell.metadata.get("nbgrader", {}).get("grade_id")
-
-
-def _is_own(cell: NotebookNode, handout: Handout) -> bool:
-    stub = handout.answers.get(_role(cell) or "")
-    return not stub or without_prompts(stub.source) != without_prompts(cell.source)
 
 
 def inert_markdown(text: str) -> str:

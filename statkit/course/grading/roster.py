@@ -28,7 +28,6 @@ HEADINGS = {
     "participant": "identifier identifierare 식별자",
     "grade": "grade betyg 성적 점수",
     "maximum": "maximumgrade maxbetyg maximaltbetyg 최고성적 최대성적 최고점수",
-    "comments": "feedbackcomments återkopplingskommentarer feedbackkommentarer 피드백코멘트",
 }
 NAMING = ("id", "login", "number", "email", "canvas", "first_name", "last_name", "name")
 IN_GRADEBOOK = {"first_name": "first_name", "last_name": "last_name", "email": "email"}

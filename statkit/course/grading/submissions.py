@@ -5,6 +5,7 @@ import itertools
 import json
 import os
 import unicodedata
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from datetime import datetime
 from fnmatch import fnmatch
@@ -66,16 +67,15 @@ def free(path: Path) -> Path:
     return next(each for each in itertools.chain([path], numbered) if not each.exists())
 
 
-class Course:
+class Course(AbstractContextManager):
     def __init__(self, config: Config, directory: CourseDirectory | None = None) -> None:
         self.config, self.directory = config, directory or CourseDirectory(config=config)
         self.root = Path(self.directory.root)
+        self.source = self.root / self.directory.source_directory
+        self.release = self.root / self.directory.release_directory
         self.submitted = self.root / self.directory.submitted_directory
         self.runner = RunApart(config=config)
         self.gradebook = Gradebook(self.directory.db_url, self.directory.course_id)
-
-    def __enter__(self) -> "Course":
-        return self
 
     def __exit__(self, *_error: object) -> None:
         self.gradebook.close()
@@ -88,13 +88,13 @@ class Course:
 
     @cached_property
     def handouts(self) -> list[Handout]:
-        release = self.root / self.directory.release_directory
-        paths = [release / a / f"{nb}.ipynb" for a, names in self.notebooks.items() for nb in names]
-        return [Handout(path, self.gradebook) for path in paths if path.is_file()]
+        names = [Path(a, f"{nb}.ipynb") for a, names in self.notebooks.items() for nb in names]
+        paths = [(self.release / name, self.source / name) for name in names]
+        return [Handout(path, self.gradebook, source) for path, source in paths if path.is_file()]
 
     def find_stem(self, name: str) -> str:
         """The assignment that is meant by its name, with or without a language, or by its start."""
-        sources = [path.name for path in (self.root / self.directory.source_directory).glob("*")]
+        sources = [path.name for path in self.source.glob("*")]
         stems = sorted({split_language(each)[0] for each in [*self.notebooks, *sources]})
         wanted = split_language(name)[0].rstrip("*")
         found = [wanted] if wanted in stems else [stem for stem in stems if stem.startswith(wanted)]

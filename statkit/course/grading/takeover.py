@@ -27,8 +27,10 @@ from statkit.base.errors import StatkitError, suggestion
 from statkit.base.language import LANGUAGES, _, get_language
 from statkit.course.grading.autograde import autograde, bring_up_to_date
 from statkit.course.grading.execute import RunApart
+from statkit.course.grading.grades import STRAY, UNMARKED
 from statkit.course.grading.hand_back import update_feedback
 from statkit.course.grading.handouts import key_of
+from statkit.course.grading.notes import Note
 from statkit.course.grading.submissions import Course, Submission, composed, not_generated
 from statkit.course.speaking import speaking
 
@@ -91,11 +93,7 @@ def _opened(step: Any) -> Iterator[Course]:
 def _chosen(course: Course, step: Any) -> list[Submission]:
     wanted = course.directory
     for student, names in course.strays().items():
-        step.log.warning(
-            "%s: %s",
-            student,
-            _("Not in a generated assignment's folder: {about}.", about=", ".join(names)),
-        )
+        step.log.warning("%s: %s", student, Note(STRAY, ", ".join(names)))
     left_out = set(composed(wanted.student_id_exclude).split(","))
     found = course.submissions(wanted.assignment_id, wanted.student_id)
     if not getattr(step, "create_student", True):
@@ -105,7 +103,7 @@ def _chosen(course: Course, step: Any) -> list[Submission]:
     if found:
         return [each for each in found if composed(each.student) not in left_out]
     name = wanted.assignment_id
-    sources = (course.root / wanted.source_directory).glob(name)
+    sources = course.source.glob(name)
     for source in sorted({source.name for source in sources} - set(course.notebooks)):
         raise not_generated(source)
     message = _("Nothing has been handed in for '{name}'.", name=name)
@@ -131,9 +129,7 @@ def _generate_feedback(step: Any, _theirs: Callable) -> None:
         autograde(course, submissions)
         update_feedback(course, submissions, create=True)
         if count := sum(each.entry.needs_manual_grade for each in submissions if each.entry):
-            step.log.warning(
-                _("Not fully marked yet, as their feedback says: {count}.", count=count)
-            )
+            step.log.warning("%s: %d", _(UNMARKED), count)
         folder = course.root / course.directory.feedback_directory
         step.log.info(_("The feedback is in {path}.", path=folder))
 
@@ -169,9 +165,7 @@ def _generate_assignment(step: Any, theirs: Callable) -> None:
     wanted = step.coursedir
     if not step.no_database:
         with _opened(step) as course:
-            for path in course.root.glob(
-                f"{wanted.source_directory}/{wanted.assignment_id}/*.ipynb"
-            ):
+            for path in course.source.glob(f"{wanted.assignment_id}/*.ipynb"):
                 _check_cells(course, path)
     release = Path(wanted.root, wanted.release_directory)
     with tempfile.TemporaryDirectory() as backup:

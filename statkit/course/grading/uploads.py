@@ -16,6 +16,7 @@ IDENTITY = {
     "canvas": ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"],
     "moodle": ["First name", "Last name", "ID number", "Username", "Email address"],
 }
+COMMENTS = re.compile("(?i)feedback|återkoppling|피드백")
 Table = tuple[list[list[str]], list[Row]]  # with the rows of the gradebook that got into it
 
 
@@ -52,7 +53,7 @@ def worksheet(rows: list[Row], roster: Roster, lines: list[dict[str, str]]) -> T
         sender = roster.on_moodle(row.assignment, row.filed_under, lines)
         for key in [sender] if sender else numbers:
             finished[key].append(row)
-    headings = [heading for heading in lines[0] if heading != columns.get("comments")]
+    headings = [heading for heading in lines[0] if not COMMENTS.search(heading)]
     table, included = [headings], []
     for line in lines:
         if found := next((finished[key] for key in moodle_keys(line) if key in finished), None):

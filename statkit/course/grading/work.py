@@ -33,7 +33,7 @@ EXTRA = N_("These files were not graded: {about}.")
 LANGUAGE = N_("The notebook is the version {about}, and was graded as that.")
 ELSEWHERE = N_("An answer cell is empty, but the answer may be in another cell or file: {about}.")
 # A comment of three words, or a sentence in quotes.
-WORDS = re.compile(r"""#+ *(?:[^\s#]+ +){2}\S.*|["']\s*(?:\w+[,.]?\s+){4}\w[^"']*""")
+WORDS = re.compile(r"""# *(?:[^\s#]+ +){2}\S.*|["']\s*(?:\w+[,.]?\s+){4}\w[^"']*""")
 
 
 @dataclass
