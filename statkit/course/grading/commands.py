@@ -96,7 +96,7 @@ def _collect(args: argparse.Namespace) -> None:
         print(f"  {name!r}: {reason}")
     if not (new or old or taken.report[intake.REPLACED] or taken.report[intake.ADDED]):
         raise StatkitError(_("Nothing in {path} could be collected.", path=args.path))
-    print(_("Next, in the course's folder: nbgrader autograde '{name}*'", name=taken.stem))
+    print(_('Next, in the course\'s folder: nbgrader autograde "{name}*"', name=taken.stem))
 
 
 def _list(heading: str, students: list[str]) -> None:
@@ -117,7 +117,7 @@ def _grades(args: argparse.Namespace) -> None:
             counts = Counter(row.status for row in rows if row.assignment == stem)
             _list(f"{stem}:", [f"{_(status)}: {count}" for status, count in counts.items()])
             if grades.NOT_AUTOGRADED in counts:
-                print(_("Next, in the course's folder: nbgrader autograde '{name}*'", name=stem))
+                print(_('Next, in the course\'s folder: nbgrader autograde "{name}*"', name=stem))
         if args.platform:
             roster = Roster(course)
             done = [_export(roster, stem, rows, args.platform, wanted) for stem in begun]

@@ -90,6 +90,8 @@ def _penalise(submission: Submission, entry: SubmittedAssignment) -> None:
     """nbgrader does this before the marking, which would leave a late student those points."""
     step = AssignLatePenalties(config=submission.course.config)
     step.init_plugin()
+    if not entry.duedate and getattr(step.plugin_inst, "penalty_method", None) == "none":
+        return  # which keeps a penalty that was entered by hand
     step.plugin_inst.log = logging.getLogger(__name__)  # or it names its method for every student
     for notebook in entry.notebooks:
         penalty, plugin = None, step.plugin_inst

@@ -210,7 +210,7 @@ def unknown(name: str, known: list[str]) -> StatkitError:
 def not_generated(assignment: str) -> StatkitError:
     message = N_(
         "'{name}' has no students' version. In the course's folder, run: "
-        "nbgrader generate_assignment '{name}'"
+        'nbgrader generate_assignment "{name}"'
     )
     return StatkitError(_(message, name=assignment))
 
