@@ -203,7 +203,7 @@ def test_jupyterhub_still_has_what_sessions_uses_to_end_a_login():
 
     used = {
         orm.User: ["cookie_id", "api_tokens", "oauth_codes", "groups"],
-        app.JupyterHub: ["users", "proxy"],
+        app.JupyterHub: ["users", "init_proxy"],
         handlers.BaseHandler: ["user_from_username"],
         proxy.Proxy: ["delete_user"],
         spawner.Spawner: ["ready"],
