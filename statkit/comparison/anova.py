@@ -15,7 +15,7 @@ from statkit.comparison.splits import check_fit, error_caption
 from statkit.fitting.additive import AdditiveFit
 from statkit.fitting.fit import Fit
 from statkit.fitting.linear import LinearFit
-from statkit.fitting.term_tests import parametric_table, true_variance, whole_test
+from statkit.fitting.term_tests import parametric_table, true_variance, wald_squares, whole_test
 from statkit.formulas.formula import Term
 from statkit.numerics.distributions import Variance, fall_in_deviance
 
@@ -111,9 +111,7 @@ def _without(fit: LinearFit, j: int) -> Size:
     terms, term = fit.recipe.formula.terms, fit.design.terms[j]
     if not _is_hierarchical_least_squares(fit):
         return _with_only(fit, terms[:j] + terms[j + 1 :])
-    # The SSE rises by b'V⁻¹b, where b is the term's coefficients and V their part of (X'WX)⁻¹.
-    root: Any = np.linalg.qr(fit.covariance_root[term.columns].T, mode="r")  # V = root'root
-    rise = np.sum(np.linalg.solve(root.T, fit.regression.coef[term.columns]) ** 2)
+    rise = wald_squares(fit, term.columns)
     return Size(fit.df_residual + term.width, fit.deviance + rise, fit.df - term.width)
 
 

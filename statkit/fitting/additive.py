@@ -156,7 +156,10 @@ class AdditiveFit(LinearFit):
     ) -> Estimate:
         if not self._design.backfitted:
             return super()._sum_of(terms, X, columns, values, with_variance)
-        eta, beyond = X @ self._coef[columns], 0.0
+        eta, beyond = (
+            X @ self._coef[columns],
+            X.squared_lengths(self._doubt[columns]) if with_variance else 0,
+        )
         where: Where = {}
         for j, term in enumerate(self._design.backfitted):
             if term not in terms:
@@ -170,10 +173,9 @@ class AdditiveFit(LinearFit):
             surface = getattr(smooth.smoother, "surface", None)
             if surface and surface.is_outside(x).any():
                 warn_of_extrapolation(term.label)
-                beyond += surface.variance_beyond_box(x) if with_variance else 0.0
+                beyond += surface.variance_beyond_box(x) if with_variance else 0
         if not with_variance:
             return Estimate(eta, None)
-        beyond += X.squared_lengths(self._doubt[columns])
         return Estimate(eta, self.whole_model.variance(X, columns, where) + beyond)
 
     def _stiffness(self) -> list[str]:

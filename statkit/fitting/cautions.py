@@ -1,5 +1,7 @@
 """What a user must be told about a fit: aliasing, separation, stiffness and the like."""
 
+from typing import Any
+
 import numpy as np
 
 from statkit.base.errors import listed
@@ -64,7 +66,7 @@ def _overdispersion(response: Response, eta: Floats, df_residual: float) -> list
     mu = family.mean(eta)
     if response.weights is not None:  # a weight on a whole count repeats the row
         is_rate = not family.is_probability and (y != y.round()).any()
-        trials = response.trials if family.is_probability or is_rate else 1
+        trials: Any = response.trials if family.is_probability or is_rate else 1
         df_residual += max(np.sum(response.weights / trials) - len(y), 0)
     pearson = sum_of_squares((y - mu) / np.sqrt(family.variance(mu)), response.weights)
     if pearson < 1.15 * df_residual or deviance_test(pearson, df_residual, 1, np.inf)[1] > 0.05:

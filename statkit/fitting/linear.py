@@ -79,7 +79,8 @@ def fit_linear(design: Design, response: Response) -> Solution:
         return Solution.of(fit, offset)
 
     def regress(round: Round) -> Regression:
-        return LeastSquares(X, round.w, round.earlier and round.earlier.linear.kept).fit(round.z)
+        kept = round.earlier.linear.kept if round.earlier else None
+        return LeastSquares(X, round.w, kept).fit(round.z)
 
     # From R's own first guess: its standard errors come from the last round but one.
     return fisher_scoring(regress, y, response.weights, response.family, offset)

@@ -19,9 +19,21 @@ if TYPE_CHECKING:
 _CHOSEN_SPAN = 3
 
 
+def wald_squares(fit: "LinearFit", columns: Any) -> float:
+    """Return b'V⁻¹b for some coefficients b. In least squares, SSE rises so much without them."""
+    root: Any = np.linalg.qr(fit.covariance_root[columns].T, mode="r")  # V = root'root
+    return np.sum(np.linalg.solve(root.T, fit.regression.coef[columns]) ** 2)
+
+
 def whole_test(fit: "LinearFit", terms: Sequence[Term], lines: Array | None = None) -> Any:
     """Return the statistic and p-value of some terms, or of what they have beyond some `lines`."""
-    model, columns = fit.whole_model, fit.design.columns_of(terms)
+    columns = fit.design.columns_of(terms)
+    if not set(terms) & set(fit.design.smooth_terms):  # then it agrees with `coef_table`
+        columns &= fit.regression.linear.is_free
+        return deviance_test(
+            wald_squares(fit, columns), columns.sum(), fit.dispersion, fit.df_of_tests
+        )
+    model = fit.whole_model
     bends = [j for j, term in enumerate(fit.design.backfitted) if term in terms]
     if lines is None or not lines.any():
         wald, df = model.test(model.part(columns, bends))

@@ -136,7 +136,7 @@ def _cbind(*columns: Any) -> Floats:
     )
 
 
-FUNCTIONS: dict[str, Callable[..., Any]] = {
+FUNCTIONS: dict[str, Any] = {
     "I": lambda x: x,
     "c": _combine,
     "cbind": _cbind,

@@ -97,7 +97,8 @@ def _automatic(function: str, variables: Any, k: Any, by: Any, period: float | N
 
 def expanded(label: str, call: Smooth, learnt: dict[str, Any]) -> Expansion:
     """Give a term that chooses its own smoothness its basis, which the training rows decide."""
-    x, levels = call.x, ()
+    x = call.x
+    levels: tuple[str, ...] = ()
     if call.by is not None:
         if (call.by.codes < 0).any():
             raise not_finite()

@@ -82,7 +82,9 @@ class PenalisedSplines(Basis):
         self.margins = [Margin(x[:, j], each, period) for j, each in enumerate(k)]
         self.levels, self.may_grow = levels, may_grow
         d = np.meshgrid(*(margin.d for margin in self.margins), indexing="ij")
-        self.penalties = np.array(d).reshape(len(d), -1).T[1:]  # the constant is the intercept's
+        self.penalties: Floats = (
+            np.array(d).reshape(len(d), -1).T[1:]
+        )  # the constant is the intercept's
         if levels:  # each level's curve is centred, so that the factor's own term sets its height
             self._means = self._functions(x).mean(axis=1, keepdims=True)
             self.penalties = np.kron(np.eye(len(levels)), self.penalties)
@@ -150,7 +152,9 @@ class Reml:
         """Return the criterion, β̂, (X'WX + S)⁻¹ and 1 / σ̂²."""
         V, log_determinant = inverse_and_log_determinant(self.XtWX, S)
         beta, penalised = V @ self.XtWy, S[S > 0]
-        P = max(self.ytWy - self.XtWy @ beta, 0) + 1e-13 * self.ytWy + 1e-300  # above rounding
+        P = (
+            max(self.ytWy - float(self.XtWy @ beta), 0) + 1e-13 * self.ytWy + 1e-300
+        )  # above rounding
         df = self.n - len(S) + len(penalised)
         misfit, precision = (P, 1) if df == math.inf else (df * math.log(P), df / P)
         value = misfit + log_determinant - np.log(penalised).sum() + self.drift @ beta
@@ -204,7 +208,8 @@ class Penalties:
     """The λs of all a model's terms, chosen together, and anew in each round of Fisher scoring."""
 
     def __init__(self, p: int, blocks: Sequence[tuple[slice, Floats]], family: Family) -> None:
-        self._family, self._drift, self._D = family, np.zeros(p), np.zeros((p, 0))
+        self._family, self._D = family, np.zeros((p, 0))
+        self._drift: Floats = np.zeros(p)
         self._rho: Floats | None = None
         for columns, penalties in blocks:
             own = np.zeros((p, penalties.shape[1]))
@@ -213,7 +218,7 @@ class Penalties:
 
     def first(self, round: Round) -> Floats:
         """Return a penalty to begin with. Any will do for finding the aliased columns."""
-        return self._D.any(axis=1) * (1.0 if round.w is None else round.w.mean())
+        return np.sign(self._D.sum(axis=1)) * (1.0 if round.w is None else round.w.mean())
 
     def chosen(
         self, linear: LeastSquares, others: Sequence[SmoothTerm], round: Round

@@ -67,7 +67,7 @@ def sweeps(
     X, w = linear.X, linear.weights
     f = [bend.values for bend in start] or [np.zeros(len(y)) for _term in terms]  # bends only
     rounding = 1e-14 * sum_of_squares(y, w) + 1e-300  # all that is left in a perfect fit
-    lines, residuals = np.zeros(len(y)), y - sum(f)
+    lines, residuals = 0 * y, y - sum(f)
     for _sweep in range(MAX_SWEEPS):
         residuals += lines
         beta = linear.solve(residuals)  # the lines have their turn

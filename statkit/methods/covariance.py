@@ -69,7 +69,7 @@ class WholeModel:
         widths = [len(linear.kept), *map(_width, terms)]
         self._places = [np.arange(*ends) for ends in pairwise(accumulate(widths, initial=0))]
         self.K = gram_of_parts(self._blocks(), linear.weights)
-        self._rules = [(np.eye(widths[0]),) * 3]
+        self._rules: list[tuple[Floats, ...]] = [(np.eye(widths[0]),) * 3]
         for term, own in zip(terms, self._places[1:], strict=True):
             self._rules.append(_rule(term, self.K[np.ix_(own, own)]))
 

@@ -84,7 +84,8 @@ def search_everywhere(at: Callable[..., S], score: Callable[[S], float], B: Weig
     low, high = (math.log(search_for_df(at, df, B.grid, None).lam) for df in (most, 2.0001))
     steps = np.linspace(low, high, math.ceil((high - low) / 2) + 2)
     best = int(np.argmin([scored(each)[0] for each in steps]))
-    return find_minimum(scored, *steps.take([best - 1, best + 1], mode="clip"), 1e-3)
+    low, high = steps.take([best - 1, best + 1], mode="clip")
+    return find_minimum(scored, low, high, 1e-3)
 
 
 def check_lam(lam: Any) -> float:

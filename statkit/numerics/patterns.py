@@ -26,18 +26,18 @@ def pattern_p_value(x: Floats, e: Floats, w: Floats | None, df: float) -> float:
     side = 2**halvings
     cell = sum(_bins(column, side) * side**j for j, column in enumerate(x.T))
     we = e if w is None else w * e
-    sums = np.array([np.bincount(cell, each, side**predictors) for each in (we, w)])
     total, tests = float(we @ e), []
+    squares = we * we * (n / total if total else 0)
+    sums = np.array([np.bincount(cell, each, side**predictors) for each in (we, w, squares)])
     for _halving in range(halvings):
-        filled = sums[1] > 0
-        # A rare event in a bin of little weight is no pattern.
-        bins, least = filled.sum(), sums[1, filled].mean() / 3
-        between = float(sums[0] ** 2 @ (1 / np.maximum(sums[1], least)))
+        # A bin that is noisier than the rest, or holds one rare event, is judged by its own noise.
+        bins = np.count_nonzero(sums[1])
+        between = float(sums[0] ** 2 @ (1 / np.maximum(sums[1:].max(axis=0), 1e-300)))
         if df + 0.5 < bins < n - 2 and between < total:
             tests.append((between / (bins - df) / (total - between) * (n - bins), bins))
         side //= 2
-        pairs = sums.reshape(2, *(side, 2) * predictors)
-        sums = pairs.sum(axis=tuple(range(2, 2 * predictors + 1, 2))).reshape(2, -1)
+        pairs = sums.reshape(3, *(side, 2) * predictors)
+        sums = pairs.sum(axis=tuple(range(2, 2 * predictors + 1, 2))).reshape(3, -1)
     if not tests:
         return 1.0
     f, bins = np.array(tests).T
