@@ -381,7 +381,8 @@ The workbench takes you through the same steps. It starts with the Wage data as 
 2. Check the table of columns. Are the numbers numbers, and are the extremes possible? If an answer is spelt
    in two ways, such as `Yes` and `yes`, merge them below the table.
 3. Choose the response and the predictors, and press **Compare the models**. If the errors are close, take the simpler model.
-   Read the notes above its p-values: they say why these may be too small.
+   The additive model lets the data choose each curve's degrees of freedom, and shows them with a test of the whole curve.
+   Read the notes above the p-values: they say why these may be too small.
 4. Write your question and conclusions, and press **Make a file to hand in**. New cells that you add under the
    workbench go into the file too, but not what you type in the lesson's cells. It opens in any browser, which can print it as a PDF.
 

@@ -15,6 +15,7 @@ from statkit.fitting.linear import LinearFit
 from statkit.plots.picture import picture
 from statkit.teaching.workbench import Workbench, handin, results
 from statkit.teaching.workbench.session import BenchSession
+from statkit.teaching.workbench.study import COUNTS
 
 CARS = sk.load_dataset("cars").reset_index(drop=True)
 AWKWARD = {"litermil": "bränsle (l/mil)", "viktton": '<b>"무게" $', "am": "växel"}
@@ -99,7 +100,7 @@ def assert_the_code_repeats_it(student, **variables):
     shown, names = [], dict(variables)
     plt.close("all")
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("IPython.display.display", shown.append)
+        patch.setattr("IPython.display.display", lambda *tables: shown.extend(tables))
         if not student.page.img:
             for method in "plot", "plot_residuals":
                 patch.setattr(LinearFit, method, lambda fit, **options: None)
@@ -115,7 +116,8 @@ def assert_the_code_repeats_it(student, **variables):
 
 def test_the_sample_is_compared_at_once_but_neither_saved_nor_handed_in(undrawn):
     student = Student().send({})
-    assert "age, df = 4" in student.bench.fit.formula
+    assert "s(age)" in student.bench.study().formulas["additive"]
+    assert student.bench.fit
     assert "saved" not in student.frame
     student.hand_in()
     assert "data of your own" in student.frame["error"]
@@ -125,7 +127,7 @@ def test_the_sample_is_compared_at_once_but_neither_saved_nor_handed_in(undrawn)
 def test_an_upload_gives_the_clean_fit_and_its_text_stays_text(undrawn):
     student = Student().upload(swedish_file())
     student.ask(AWKWARD["litermil"], AWKWARD["viktton"], "cyl").set("categories", "cyl").compare()
-    clean = {"linear": "viktton", "splines": "ns(viktton, 4)", "additive": "s(viktton, 4)"}
+    clean = {"linear": "viktton", "splines": "ns(viktton, 4)", "additive": "s(viktton)"}
     for model, term in clean.items():
         fit = student.set("model", to=model).bench.fit
         assert np.allclose(fit.fitted, sk.gam(f"litermil ~ {term} + factor(cyl)", CARS).fitted)
@@ -170,7 +172,7 @@ def test_a_transformed_response_is_scored_in_its_own_unit(undrawn):
     cars = CARS[["mpg", "hp", "carb", "vs"]].assign(change=CARS["qsec"] - 18, more=CARS["carb"] - 1)
     student = Student(Workbench(cars))
     assert not student.ask("change").control("left_side")
-    assert student.ask("more").offered("left_side")[1:] == ["log({y} + 1)", "sqrt({y})", "poisson"]
+    assert student.ask("more").offered("left_side")[1:] == ["log({y} + 1)", "sqrt({y})", *COUNTS]
     student.ask("mpg", "vs").set("left_side", to="log({y})").compare()
     fold = sk.cross_validate("mpg ~ vs", cars).fold
     medians = [
@@ -410,3 +412,24 @@ def test_a_bench_of_format_2_opens_with_its_model(undrawn):
     student = Student(saved=saved | {"words": {"title": "Mine"}, "uploading": ""})
     assert student.bench.fit.formula == "n ~ s(hp, df = 4)"
     assert student.control("words", "title")["value"] == "Mine"
+
+
+def test_the_data_choose_how_much_a_curve_bends_and_the_bench_says_so(undrawn):
+    random = np.random.default_rng(0)
+    x = random.uniform(size=200)
+    truth = np.sin(6 * np.pi * x)
+    table = pd.DataFrame({"y": truth + random.normal(0, 0.3, 200), "x": x})
+    student = Student(Workbench(table)).ask("y", "x")
+    fit = student.compare()
+    assert fit.formula == "y ~ s(x)"
+    assert np.std(fit.fitted - truth) < 0.12
+    assert fit.term_table._repr_html_() in student.frame["parts"]["results"]
+    assert "chosen from the data" in student.hand_in().text
+    assert "chosen from the data" not in student.set("df", to=4).set("compare").page.text
+
+
+def test_counts_may_vary_more_than_poissons(undrawn):
+    student = Student(Workbench(CARS)).ask("hp", "vs").set("left_side", to="quasipoisson")
+    assert student.compare().coef_table["std_error"].iloc[1] == pytest.approx(
+        0.121265, abs=1e-5
+    )  # R

@@ -135,7 +135,7 @@ def question(study: Study) -> str:
         label = _("{name} has few rows of {levels}", name=name, levels=listed(rare))
         options = {"": _("keep them as they are")} | remedies
         parts.append(markup.row(_menu("rare", label, options, choices.rare.get(name, ""), name)))
-    degrees = range(2, 13)
+    degrees = {None: _("automatic")} | {df: str(df) for df in range(2, 13)}
     last = markup.row(
         _menu("df", _("Degrees of freedom for each curve"), degrees, choices.df),
         markup.tick(("in_order",), _("The rows are in time order: do not shuffle"), study.in_order),

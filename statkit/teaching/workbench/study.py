@@ -24,11 +24,8 @@ LEAST_VALUES_TO_BEND = 10
 MOST_CODES = 31  # a column of numbers with more distinct values is not offered as categories
 FEW_ROWS = 5
 YES = {"1", "yes", "y", "true", "ja", "j", "예", "네", "있음", "있다", "유", "합격"}
-MODELS = {
-    N_("linear"): "{x}",
-    N_("splines"): "ns({x}, df={df})",
-    N_("additive"): "s({x}, df={df})",
-}
+MODELS = {N_("linear"): "{x}", N_("splines"): "ns({x}, df={df})", N_("additive"): "s({x}, df={df})"}
+COUNTS = {"quasipoisson": N_("counts (quasi-Poisson)"), "poisson": N_("counts (Poisson)")}
 PANELS = ["fitted", "qq", "scale", "leverage", "order", "histogram"]
 _DEPENDENT = N_(
     "The p-values and intervals assume independent rows, but rows that follow each "
@@ -54,7 +51,7 @@ class Choices:
     rare: dict[str, str | None] = field(default_factory=dict)  # what each column's rare levels join
     merged: Recoding = field(default_factory=dict)
     merging: str = ""  # the column whose values are open for that
-    df: int = 4
+    df: int | None = None  # a spline then has 4, and the data decide for a smooth
     in_order: bool | None = None
     model: str = ""
 
@@ -85,7 +82,7 @@ class Study:
         if self.classes or y.empty or not (y >= 0).all():
             return {"{y}": self.response}
         allowed += ["log({y})", "sqrt({y})", "1/{y}"] if y.all() else ["log({y} + 1)", "sqrt({y})"]
-        counts = {"poisson": _("counts (Poisson)")} if (y % 1 == 0).all() else {}
+        counts = {family: _(label) for family, label in COUNTS.items() if (y % 1 == 0).all()}
         return {each: each.format(y=self.response) for each in allowed} | counts
 
     @cached_property
@@ -126,7 +123,8 @@ class Study:
             raise StatkitError(_("Choose a response."))
         if not self.predictors:
             raise StatkitError(_("Choose at least one predictor, and not the response itself."))
-        every = {model: self._formula(curve) for model, curve in MODELS.items()}
+        curves = MODELS if self.choices.df else MODELS | {"additive": "s({x})"}
+        every = {model: self._formula(curve) for model, curve in curves.items()}
         return {m: f for m, f in every.items() if m == "linear" or f != every["linear"]}
 
     @cached_property
@@ -204,7 +202,7 @@ class Study:
             "}",
             f"display(sk.compare(bench_models, {DATA}{keywords(self._comparing)}))",
             f"bench_fit = sk.{self._fitter.__name__}({chosen})",
-            "display(sk.report(bench_fit))",
+            "display(bench_fit.term_table, sk.report(bench_fit))",
             *["display(bench_fit.odds_ratios())"] * self.has_odds_ratios,
             "bench_fit.plot()",
             f"bench_fit.plot_residuals(which={PANELS})",
@@ -241,14 +239,14 @@ class Study:
     def _family(self) -> dict[str, Any]:
         if self.classes:
             return {"family": "binomial"}
-        return {"family": "poisson"} if self.left_side == "poisson" else {}
+        return {"family": self.left_side} if self.left_side in COUNTS else {}
 
     @property
     def _comparing(self) -> dict[str, Any]:
         rows = len(self.data[[self.response, *self.predictors]].dropna())
         options = {"k": max(2, min(FOLDS, rows))} | self._family
         options |= {"shuffle": False} if self.in_order else {}
-        return options | ({} if self.left_side in ("{y}", "poisson") else {"scale": "original"})
+        return options | ({} if self.left_side in ("{y}", *COUNTS) else {"scale": "original"})
 
     @property
     def _fitter(self) -> Callable[..., LinearFit]:
@@ -258,7 +256,7 @@ class Study:
     def _left(self) -> str:
         y = column_name(self.response).text
         if not self.classes:
-            return y if self.left_side == "poisson" else self.left_side.format(y=y)
+            return y if self.left_side in COUNTS else self.left_side.format(y=y)
         values = self.data[self.response].dropna().infer_objects()
         is_text = values.dtype.kind not in "iufb"
         quote = ("'" if '"' in self.outcome else '"') * is_text
@@ -274,8 +272,10 @@ class Study:
                 is_coded = len(levels) <= MOST_CODES and look_like_numbers(levels)
                 terms.append(f"factor({x})" if is_coded or is_number(self.table[name]) else x)
             else:
-                can_bend = column.nunique() >= LEAST_VALUES_TO_BEND
-                terms.append(curve.format(x=x, df=self.choices.df) if can_bend else x)
+                shape = curve if column.nunique() >= LEAST_VALUES_TO_BEND else "{x}"
+                if shape == "s({x})" and name in self._days and column.nunique() > 50:
+                    shape = "s({x}, k=20)"  # or it would follow each day's correlated noise
+                terms.append(shape.format(x=x, df=self.choices.df or 4))
         return f"{self._left} ~ {' + '.join(terms)}"
 
 
