@@ -100,14 +100,16 @@ def assert_the_code_repeats_it(student, **variables):
     shown, names = [], dict(variables)
     plt.close("all")
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("IPython.display.display", lambda *tables: shown.extend(tables))
+        patch.setattr("IPython.display.display", shown.append)
         if not student.page.img:
             for method in "plot", "plot_residuals":
                 patch.setattr(LinearFit, method, lambda fit, **options: None)
         exec(student.page.pre.text, names)
     assert names["bench_fit"].fitted.equals(student.bench.fit.fitted)
     assert shown[0].equals(student.bench.study().comparison)
-    assert all(table._repr_html_() in student.frame["parts"]["results"] for table in shown[1:])
+    for table in shown[1:]:
+        html = table._html(with_names=False) if "p_value" in getattr(table, "columns", ()) else ""
+        assert (html or table._repr_html_()) in student.frame["parts"]["results"]
     drawn = [picture(plt.figure(number), "")[0]["image/png"] for number in plt.get_fignums()]
     assert drawn == [image["src"].partition(",")[2] for image in student.page.find_all("img")]
     new = {name for name in names.keys() - variables.keys() if not name.startswith("bench_")}
@@ -423,7 +425,7 @@ def test_the_data_choose_how_much_a_curve_bends_and_the_bench_says_so(undrawn):
     fit = student.compare()
     assert fit.formula == "y ~ s(x)"
     assert np.std(fit.fitted - truth) < 0.12
-    assert fit.term_table._repr_html_() in student.frame["parts"]["results"]
+    assert f"df = {fit.term_table['df'].iloc[0]:.1f}" in student.page.text
     assert "chosen from the data" in student.hand_in().text
     assert "chosen from the data" not in student.set("df", to=4).set("compare").page.text
 

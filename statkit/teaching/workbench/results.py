@@ -24,8 +24,9 @@ class Results:
         self._row_labels = _("The numbers beside points are rows in the file.") * from_file
         with held_warnings() as held:
             self.fit = fit = study.fit()
-            self._tables: list[Any] = [fit.term_table, report(fit)]
-            self._tables += [fit.odds_ratios()] if study.has_odds_ratios else []
+            self._tables = [fit.term_table._html(with_names=False)] * (study.model != "additive")
+            self._tables += [report(fit)._repr_html_()]
+            self._tables += [fit.odds_ratios()._repr_html_()] if study.has_odds_ratios else []
             self.effects = _drawn(fit.plot)
             self._residuals = _drawn(partial(fit.plot_residuals, which=PANELS))
         self._warnings = list(dict.fromkeys(map(str, held)))
@@ -36,7 +37,6 @@ class Results:
         rows = [_("Rows used: {n}", n=fit.n)]
         rows += [_("Rows dropped for a missing value: {n}", n=fit.n_dropped)] * bool(fit.n_dropped)
         chosen = _("The df of each curve was chosen from the data. A straight line has 1.")
-        is_automatic = study.model == "additive" and not study.choices.df
         sections = {
             _("The models compared"): [
                 markup.lines([*study.notes(), *rows]),
@@ -46,8 +46,8 @@ class Results:
             ],
             _("Chosen model: {name}", name=_(study.model)): [
                 markup.lines(study.doubts(fit), "note"),
-                markup.lines([_("Each term is tested as a whole."), chosen * is_automatic]),
-                *(table._repr_html_() for table in self._tables),
+                markup.lines([chosen * (study.model == "additive" and not study.choices.df)]),
+                *self._tables,
             ],
             _("Effects"): [self.effects[0]["text/html"]],
             _("Residuals"): [self._residuals[0]["text/html"], markup.lines([self._row_labels])],

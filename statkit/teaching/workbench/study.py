@@ -28,10 +28,9 @@ MODELS = {N_("linear"): "{x}", N_("splines"): "ns({x}, df={df})", N_("additive")
 COUNTS = {"quasipoisson": N_("counts (quasi-Poisson)"), "poisson": N_("counts (Poisson)")}
 PANELS = ["fitted", "qq", "scale", "leverage", "order", "histogram"]
 _DEPENDENT = N_(
-    "The p-values and intervals assume independent rows, but rows that follow each "
-    "other, as in time, are often alike. Here the correlation between one residual and "
-    "the next is {r:.2f}, and a flexible curve hides some of it. If it is positive, "
-    "the p-values are too small and the intervals too narrow: a trend may be chance."
+    "The p-values and intervals assume independent rows. Rows that follow each other, as in time, "
+    "are often alike, and then the p-values are too small and a trend may be chance. Here the "
+    "correlation between one residual and the next is {r:.2f}, but a flexible curve can hide it."
 )
 _SELECTED = N_(
     "This model was chosen among several on the same rows that test it. That makes "
@@ -202,7 +201,8 @@ class Study:
             "}",
             f"display(sk.compare(bench_models, {DATA}{keywords(self._comparing)}))",
             f"bench_fit = sk.{self._fitter.__name__}({chosen})",
-            "display(bench_fit.term_table, sk.report(bench_fit))",
+            *["display(bench_fit.term_table)"] * (self.model != "additive"),
+            "display(sk.report(bench_fit))",
             *["display(bench_fit.odds_ratios())"] * self.has_odds_ratios,
             "bench_fit.plot()",
             f"bench_fit.plot_residuals(which={PANELS})",
