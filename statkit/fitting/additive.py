@@ -135,16 +135,13 @@ class AdditiveFit(LinearFit):
 
     @cached_property
     @one_thread
-    def _doubt(self) -> Floats:
-        """The root of what is added to the covariance since the λs are not known."""
-        if self._penalties is None:
-            return np.empty((self._design.X.p, 0))
-        return self._penalties.doubt(self._linear)
+    def doubt(self) -> Floats:
+        return super().doubt if self._penalties is None else self._penalties.doubt(self._linear)
 
     @property
     def covariance_root(self) -> Floats:
         root = self.whole_model.root if self._design.backfitted else self._linear.R_inverse
-        return np.hstack([root, self._doubt])
+        return np.hstack([root, self.doubt])
 
     def _leverages(self) -> Floats:
         if not self._design.backfitted:
@@ -158,7 +155,7 @@ class AdditiveFit(LinearFit):
             return super()._sum_of(terms, X, columns, values, with_variance)
         eta, beyond = (
             X @ self._coef[columns],
-            X.squared_lengths(self._doubt[columns]) if with_variance else 0,
+            X.squared_lengths(self.doubt[columns]) if with_variance else 0,
         )
         where: Where = {}
         for j, term in enumerate(self._design.backfitted):

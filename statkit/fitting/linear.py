@@ -127,6 +127,11 @@ class LinearFit(Fit):
         return WholeModel(self._linear, self.regression.terms, self.regression.y)
 
     @property
+    def doubt(self) -> Floats:
+        """The columns of `covariance_root` that stand for not knowing the λs."""
+        return np.empty((self._design.X.p, 0))
+
+    @property
     def covariance_root(self) -> Floats:
         """The matrix for which root @ root' is the covariance over σ², at the design's origin."""
         return self._linear.R_inverse

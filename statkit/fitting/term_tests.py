@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from statkit.fitting.linear import LinearFit
 
 # A span that was picked for fitting well makes small p-values about this much more common.
-_CHOSEN_SPAN = 3
+_CHOSEN_SPAN = 2
 
 
 def wald_squares(fit: "LinearFit", columns: Any) -> float:
@@ -36,9 +36,9 @@ def whole_test(fit: "LinearFit", terms: Sequence[Term], lines: Array | None = No
     model = fit.whole_model
     bends = [j for j, term in enumerate(fit.design.backfitted) if term in terms]
     if lines is None or not lines.any():
-        wald, df = model.test(model.part(columns, bends))
+        wald, df = model.test(model.part(columns, bends), fit.doubt)
     else:
-        wald, df = model.test(model.part(columns & ~lines, bends), apart_from=model.part(lines))
+        wald, df = model.test(model.part(columns & ~lines, bends), fit.doubt, model.part(lines))
     statistic, p = deviance_test(wald, df, *true_variance(fit))
     is_chosen = any(term.label in getattr(fit, "spans", ()) for term in terms)
     return statistic, np.minimum(p * (_CHOSEN_SPAN if is_chosen else 1), 1)

@@ -187,11 +187,14 @@ class WholeModel:
         return (directions * np.sqrt(sizes.clip(0))).T[sizes > 1e-12] * scale
 
     @one_thread
-    def test(self, part: Part, apart_from: Part | None = None) -> tuple[float, float]:
+    def test(
+        self, part: Part, doubt: Floats, apart_from: Part | None = None
+    ) -> tuple[float, float]:
         """Return Wald's statistic times σ², and its df, for a part being zero (Wood 2013).
 
         A smooth has many coefficients, but few that are not shrunk to nothing. Only so many
-        directions count as the part has df, the last of them perhaps by a fraction.
+        directions count as the part has df, the last of them perhaps by a fraction. `doubt` is
+        the root of any further covariance of X's coefficients.
         """
         H, V = self._H_and_V
         take = self._shape(part, apart_from) @ part.take
@@ -199,8 +202,10 @@ class WholeModel:
         df = np.sum(part.take @ self._F * (2 * part.give - self._F @ part.give).T)
         shares = (max(round(df, 6), 1) - np.arange(np.count_nonzero(variances > 1e-14))).clip(0, 1)
         theta = H @ (self.K[:, -1] + self._y[0] * self.K[:, -2])
-        estimates = (take @ theta) @ directions[:, : len(shares)]
-        return float(shares @ (estimates**2 / variances[: len(shares)])), float(shares.sum())
+        take, X = directions[:, : len(shares)].T @ take, self._places[0]
+        further = take[:, X] @ self._linear.XtWX.R @ doubt[self._linear.kept]
+        variances = variances[: len(shares)] + (further**2).sum(axis=1)
+        return float(shares @ ((take @ theta) ** 2 / variances)), float(shares.sum())
 
     @one_thread
     def inflation(self, columns: Array, bends: Sequence[int]) -> float:
