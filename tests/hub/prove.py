@@ -175,7 +175,7 @@ def grade(page: Page, hub: Hub) -> None:
         expect(shown).to_contain_text(line)
     check("submitted code ran as the grader: no homes, exchange or network, limited memory", True)
     expect(shown).to_contain_text("Bedömningsmall")
-    check("the study's table has all its columns", "3. Some College" in shown.inner_text())
+    check("the study's table has all its columns", "College  4." in shown.inner_text())
     expect(frame.locator("math").first).to_be_visible()
     check("Formgrader typesets formulas without the network", "$" not in shown.inner_text())
     with page.expect_response(

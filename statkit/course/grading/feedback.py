@@ -95,7 +95,7 @@ def render(nb: NotebookNode, outputs: Results, result: Result, stamp: str) -> tu
     if any(points is None for points, _most in result.scores.values()):
         title = N_("Not fully marked yet: {score:g} of {maximum:g} points so far")
     title = _(title, score=result.total, maximum=result.maximum)
-    summary = [f"# {title}", *(f"- {task}: **{score}**" for task, score in scores)]
+    summary = [f"# {title}", *(f"{task}: **{score}**" for task, score in scores)]
     nb.cells = [_remark("\n\n".join([*summary, *(f"> ⚠ {note}" for note in result.notes)])), *cells]
     style = HtmlFormatter().get_style_defs(".highlight")
     parts = {"title": title, "scores": scores, "notes": result.notes, "cells": sections}
