@@ -146,6 +146,9 @@ def test_a_lesson_runs_is_kept_and_merges_with_a_new_version(browser, server, si
         assert "glossary.ipynb" in page.evaluate(FILES_OF_THE_KERNEL)
         at = next(i for i, cell in enumerate(built["cells"]) if "tonnes.check" in text_of(cell))
         write = f"text => {NOTEBOOK}.model.cells.get({at}).sharedModel.setSource(text)"
+        page.evaluate(write, "tonnes = 1.25 ton")
+        ran = [cell for cell in run_all(page) if cell["cell_type"] == "code"]
+        assert "SyntaxError" in json.dumps(ran) and ran[-1]["execution_count"]  # Run All went on
         page.evaluate(write, solution)
         page.wait_for_function(f"!{NOTEBOOK}.model.dirty")  # nobody saves it
 

@@ -1,4 +1,4 @@
-"""What the site's two patches.js and its kernel.js rely on, looked up in the other projects' code.
+"""What the site's two patches.js rely on, looked up in the other projects' code.
 
 When one of these fails, read the named file: the patch must follow it, or is no longer needed.
 """
@@ -26,6 +26,7 @@ JUPYTERLITE = [
     ("beforeDiscarding", "docmanager/lib/manager.js", "this.services.contents.delete(path)"),
     ("beforeDiscarding", "docregistry/lib/context.js", "contents.restoreCheckpoint(path,"),
     ("publishedTimes", "services/lib/contents/drive.js", "'api/contents', path, contentsAllJson"),
+    ("KERNEL_PATCHES", "services/lib/kernel/client.js", "_cancelReason.set(mutex, 'error')"),
     ("addToTopBar", "application/lib/shell.js", "id = 'jp-top-panel'"),
 ]
 
@@ -44,14 +45,23 @@ def sources():
 @pytest.mark.parametrize(("patch", "file", "words"), JUPYTERLITE)
 def test_jupyterlite_is_as_a_patch_expects(sources, patch, file, words):
     assert any(file in name and words in text for name, text in sources), (
-        f"JupyterLite's {file} no longer has {words!r}. See {patch} in scripts/patches.js."
+        f"JupyterLite's {file} no longer has {words!r}. See {patch} in patches.js."
     )
 
 
-def test_the_kernel_has_the_shell_in_which_jedi_is_turned_off():
+@pytest.mark.parametrize(
+    ("file", "words"),
+    [
+        ("__init__.py", "\nipython_shell = "),
+        ("__init__.py", "\nkernel_instance = "),
+        ("kernel.py", "async def run(self, code):"),
+        ("kernel.py", 'results["traceback"]'),
+    ],
+)
+def test_the_kernel_is_as_its_patches_expect(file, words):
     (wheel,) = (path for path in kernel_wheels() if path.name.startswith("pyodide_kernel"))
-    source = zipfile.Path(wheel, "pyodide_kernel/__init__.py").read_text()
-    assert "\nipython_shell = " in source, "pyodide_kernel has no ipython_shell. See kernel.js."
+    found = words in zipfile.Path(wheel, f"pyodide_kernel/{file}").read_text()
+    assert found, f"pyodide_kernel's {file} no longer has {words!r}. See KERNEL_PATCHES."
 
 
 @pytest.mark.parametrize(

@@ -88,11 +88,19 @@ function followNotebook(app) {
   const name = () => {
     const path = app.shell.currentWidget?.context?.path;
     if (path) history.replaceState(null, "", `?${new URLSearchParams({ path })}`);
-    if (innerWidth < 760) app.shell.collapseLeft(); // the list of files would fill a phone
   };
   app.shell.currentPathChanged.connect(name);
   name();
   if (!asked) app.commands.execute("docmanager:open", { path: `${WORDS.language}/course.ipynb` });
+}
+
+/** The list of files would fill a phone, so it stays shut until the student touches the side bar. */
+function foldFiles({ shell }) {
+  const fold = () => shell.leftCollapsed || shell.collapseLeft();
+  shell.layoutModified.connect(fold);
+  const touched = ({ target }) => target.closest(".jp-SideBar") && shell.layoutModified.disconnect(fold);
+  addEventListener("pointerdown", touched, true);
+  fold();
 }
 
 function activate(app) {
@@ -117,6 +125,7 @@ function activate(app) {
   app.restored.then(() => {
     followNotebook(app);
     offerWork(app);
+    if (innerWidth < 760) foldFiles(app);
   });
 }
 
