@@ -16,7 +16,7 @@ from statkit.base.language import LANGUAGES, _
 from statkit.course import prose
 from statkit.course.execute import Runner, execute
 from statkit.course.glossary import Term, glossary_page, read_glossary
-from statkit.course.lesson import compose, course_link, language_links, navigation
+from statkit.course.lesson import compose, course_link, navigation
 from statkit.course.memory import Memory
 from statkit.course.outputs import PNG, tidy_outputs
 from statkit.course.slidemap import read_lectures, slide_map_page, slide_places
@@ -30,7 +30,7 @@ from statkit.course.source import (
 )
 from statkit.course.speaking import speaking
 from statkit.course.translate import new_notebook
-from statkit.course.updating.overview import course_page
+from statkit.course.updating.overview import course_page, language_links
 from statkit.course.updating.stamps import protect
 
 MOST_KB = 400  # larger notebooks would soon outweigh the rest of the repository's history
@@ -180,7 +180,9 @@ def _glossary_notebook(glossary: list[Term], language: str) -> str:
         navigation("top", *links),
         nbformat.v4.new_markdown_cell(table, id="terms"),
     ]
-    return nbformat.writes(new_notebook(list(map(protect, cells)))) + "\n"
+    for cell in cells:
+        protect(cell)
+    return nbformat.writes(new_notebook(cells)) + "\n"
 
 
 def _deliver(path: Path, text: str, check: bool) -> list[str]:

@@ -7,7 +7,7 @@ import nbformat
 from nbformat import NotebookNode
 
 from statkit.base.errors import StatkitError
-from statkit.base.language import LANGUAGES, _
+from statkit.base.language import _
 from statkit.course import prose
 from statkit.course.comments import without_notes
 from statkit.course.glossary import Term
@@ -15,7 +15,7 @@ from statkit.course.listing import source_fold_out
 from statkit.course.source import Source, lesson_paths
 from statkit.course.speaking import speaking
 from statkit.course.translate import SET_LANGUAGE, translate
-from statkit.course.updating.overview import COURSE_PAGE
+from statkit.course.updating.overview import COURSE_PAGE, language_links
 
 NAVIGATION = "navigation"  # the tag of cells that the site and the decks leave out
 _LAST_CALL = re.compile(r"(\w+)\(.*\)$")
@@ -44,13 +44,6 @@ def compose(source: Source, language: str, glossary: list[Term]) -> NotebookNode
 
 def title(notebook: NotebookNode) -> str:
     return prose.headings(notebook.cells[0].source)[0][1]
-
-
-def language_links(name: str, language: str) -> str:
-    return " · ".join(
-        f"**{label}**" if code == language else f"[{label}](../{code}/{name}.ipynb)"
-        for code, label in LANGUAGES.items()
-    )
 
 
 def course_link() -> str:

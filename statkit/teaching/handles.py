@@ -165,7 +165,7 @@ class Subset(Control, Draggable):
         return str(len(value))
 
     def grips(self, values: Values, controls: Mapping[str, Any]) -> list[Grip]:
-        name = name_of(self, controls)
+        name = next(name for name, each in controls.items() if each is self)
         chosen, grips = set(values[name]), []
 
         def switch(row: int, here: Axes, there: Axes, path: Array) -> Values:
@@ -178,10 +178,6 @@ class Subset(Control, Draggable):
             move = partial(switch, row, here, there)
             grips.append(Grip(here, x, y, "pick", label, move, row in chosen))
         return grips
-
-
-def name_of(control: Control, controls: Mapping[str, Control]) -> str:
-    return next(name for name, each in controls.items() if each is control)
 
 
 def _on_steps(values: Values, sliders: Mapping[str, Any]) -> Values:

@@ -16,6 +16,13 @@ def is_lesson(name: str) -> bool:
     return name.partition("/")[2][:1].isdigit()
 
 
+def language_links(name: str, language: str) -> str:
+    return " · ".join(
+        f"**{label}**" if code == language else f"[{label}](../{code}/{name}.ipynb)"
+        for code, label in LANGUAGES.items()
+    )
+
+
 def course_page(notebooks: dict[str, Notebook], language: str) -> Notebook:
     """`notebooks` has names such as "sv/07-splines.ipynb"."""
     titles = {
@@ -23,10 +30,7 @@ def course_page(notebooks: dict[str, Notebook], language: str) -> Notebook:
         for name, notebook in sorted(notebooks.items())
         if name.startswith(f"{language}/") and is_lesson(name)
     }
-    languages = " · ".join(
-        f"**{label}**" if code == language else f"[{label}](../{code}/{COURSE_PAGE})"
-        for code, label in LANGUAGES.items()
-    )
+    languages = language_links(COURSE_PAGE.removesuffix(".ipynb"), language)
     with speaking(language):
         lines = [
             f"# {_('Course page')}\n",
