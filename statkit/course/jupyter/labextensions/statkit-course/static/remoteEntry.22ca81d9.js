@@ -94,6 +94,7 @@
   // An open notebook takes in what another window or program has saved, and keeps its own changes.
   function shareWork({ context, model }, app) {
     if (model.nbformatMinor < 5) return; // its cells have no ids
+    if (app.hasPlugin("statkit-browser:plugin")) return; // the site does this itself, in tabs.js
     const { contents, serverSettings } = app.serviceManager;
     const others = new BroadcastChannel(`statkit-saved ${serverSettings.baseUrl}`);
     const work = cell => cell && JSON.stringify([cell.source, cell.metadata.statkit?.saved]);
