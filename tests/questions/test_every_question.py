@@ -8,6 +8,7 @@ from functools import cache
 import pytest
 
 from statkit.base.language import LANGUAGES
+from statkit.course import prose
 from statkit.course.questions.practice import card
 from statkit.course.questions.question import Draw
 from statkit.course.questions.reading import KINDS, formula_sheet, question_file, read_questions
@@ -128,6 +129,6 @@ def test_it_can_be_shown_and_answered_in_every_language(name):
             made, paper = card(shown), on_paper(shown) + solved(shown, with_mistakes=True)
         page = made["asked"] + made["fields"] + made["solved"]
         assert not re.search(r"\$|\*\*|\| --", re.sub(r"<code>.*?</code>", "", page)), page
-        assert "{{ " not in paper
+        assert not prose.CRAMPED_PLACEHOLDER.search(paper), "write {{ x }}, with spaces"
         rights = [each for each in made["verdicts"] if each["right"]]
         assert len(rights) == (shown.question.kind != "explain")

@@ -124,6 +124,8 @@ class Draw:
         def cell(value: Any, column: object = None) -> str:
             if isinstance(value, str):
                 return self.say(value) if value in self.question.parts else titles.get(value, value)
+            if pd.isna(value):
+                return ""
             if column == "p_value":
                 return "< 0.001" if value < 0.001 else f"{value:.3f}"
             return self._shown(value, form if isinstance(value, float) else "")

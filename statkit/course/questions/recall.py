@@ -27,7 +27,7 @@ def add_recall(notebook: NotebookNode, earlier: list[Path]) -> None:
             draw = question.draw(PUBLISHED[turn % len(PUBLISHED)])
             answer = prose.fold_out(_("Worked solution"), solved(draw, True), "recall")
             label = _("Question {n}", n=len(blocks) + 1)
-            blocks.append(f"**{label}.** {on_paper(draw)}\n\n{answer}")
+            blocks.append(f"**{label}**\n\n{on_paper(draw)}\n\n{answer}")
     if blocks:
         advice = _("Answer from memory, on paper, before you open a solution.")
         text = "\n\n".join([f"## {_('Do you remember?')}", advice, *blocks])
