@@ -38,7 +38,7 @@ def where_work_is_kept() -> str:
     )
 
 
-def _script(site: str, constants: dict[str, object], names: list[str], more: str = "") -> str:
+def _script(site: str, constants: dict, names: list[str], more: str = "") -> str:
     """`site` leads from the script's folder to the site's."""
     parts = [f'const SITE = new URL("{site}", document.currentScript.src);', more]
     parts += [f"const {name} = {json.dumps(value)};" for name, value in constants.items()]
