@@ -11,21 +11,21 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
-from statkit.base.errors import StatkitError
-from statkit.base.language import LANGUAGES, _
+from statkit.base.errors import StatkitError, check_choice
+from statkit.base.language import _
 from statkit.course import prose
 from statkit.course.execute import Runner, execute
 from statkit.course.glossary import Term, glossary_page, read_glossary
 from statkit.course.lesson import compose, course_link, navigation
 from statkit.course.memory import Memory
 from statkit.course.outputs import PNG, tidy_outputs
+from statkit.course.plan import Plan, read_plan, read_text
 from statkit.course.slidemap import read_lectures, slide_map_page, slide_places
 from statkit.course.source import (
     Source,
     choose_lessons,
     lesson_paths,
     read_source,
-    read_text,
     read_translation,
 )
 from statkit.course.speaking import speaking
@@ -41,16 +41,22 @@ _PIXELS = re.compile(r"iVBORw0KGgo[\w+/=]+")  # a PNG in base 64
 def build(lectures: Path, wanted: list[str], languages: list[str], check: bool = False) -> None:
     """Write the notebooks of the wanted lessons; if none is named, all and the shared pages.
 
+    No `languages` means all of the course's.
     With `check`, run all code afresh, and refuse if a file differs from what would be written.
     """
-    memory = Memory(lectures, afresh=check)
+    plan = read_plan(lectures)
+    for language in languages:
+        check_choice("--lang", language, plan.languages)
+    memory, languages = Memory(lectures, afresh=check), languages or plan.languages
     targets = _targets(lectures, wanted, languages)
     due = {path: lesson for path, lesson in targets.items() if not memory.is_current(path)}
     notebooks, problems = _compose_all(lectures, due)
+    for path, text in _own_exercises(lectures).items():
+        problems += _deliver(path, text, check)
     if not (wanted or problems):
         for path, text in _shared_pages(lectures, languages).items():
             problems += _deliver(path, text, check)
-        problems += _without_source(lectures)
+        problems += _left_over(lectures, check)
 
     pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_KERNELS))
     try:
@@ -78,17 +84,18 @@ def build(lectures: Path, wanted: list[str], languages: list[str], check: bool =
 
 def stale_files(lectures: Path) -> list[str]:
     """What is out of date as far as can be told without a kernel: all but numbers and outputs."""
-    notebooks, problems = _compose_all(lectures, _targets(lectures, [], list(LANGUAGES)))
+    languages = read_plan(lectures).languages
+    notebooks, problems = _compose_all(lectures, _targets(lectures, [], languages))
     if problems:
         return problems
-    for path, text in _shared_pages(lectures, list(LANGUAGES)).items():
+    for path, text in (_shared_pages(lectures, languages) | _own_exercises(lectures)).items():
         problems += _deliver(path, text, check=True)
     for path, notebook in notebooks.items():
         built = nbformat.reads(read_text(path), 4).cells if path.exists() else []
         composed = [cell for cell in notebook.cells if cell.source]
         if len(built) != len(composed) or not all(map(_fits, composed, built)):
             problems.append(_stale(path))
-    return problems + _without_source(lectures)
+    return problems + _left_over(lectures, check=True)
 
 
 def notebook_path(lectures: Path, language: str, name: str) -> Path:
@@ -147,34 +154,46 @@ def _weight(text: str) -> int:
 def _shared_pages(lectures: Path, languages: list[str]) -> dict[Path, str]:
     glossary = read_glossary(lectures / "glossary.toml")
     sources = [read_source(path) for path in lesson_paths(lectures)]
-    pages = {}
+    pages, plan = {}, read_plan(lectures)
     for language in languages:
-        pages[notebook_path(lectures, language, "glossary")] = _glossary_notebook(
-            glossary, language
-        )
-        pages[notebook_path(lectures, language, "course")] = _course_notebook(sources, language)
+        path = partial(notebook_path, lectures, language)
+        pages[path("glossary")] = _glossary_notebook(glossary, language, plan)
+        pages[path("course")] = _course_notebook(sources, language, plan)
+    folder = "en" if "en" in plan.languages else plan.languages[0]
     slide_map = slide_map_page(
-        lectures, sources, "en", lambda p: f"../notebooks/en/{p.lesson}.ipynb"
+        lectures, sources, "en", lambda p: f"../notebooks/{folder}/{p.lesson}.ipynb"
     )
     notice = "<!-- Written by `statkit build` from slides.toml and the lessons' slides marks. -->\n"
     return pages | {lectures / "slide-map.md": notice + slide_map}
 
 
-def _course_notebook(sources: list[Source], language: str) -> str:
+def _own_exercises(lectures: Path) -> dict[Path, str]:
+    """A student has no `lectures/`, so a lesson's own exercises travel with the notebooks."""
+    files = [path.with_name("exercises.py") for path in lesson_paths(lectures)]
+    folder = lectures.parent / "notebooks" / "exercises"
+    return {
+        folder / f"lesson_{file.parent.name.partition('-')[0]}.py": read_text(file)
+        for file in files
+        if file.exists()
+    }
+
+
+def _course_notebook(sources: list[Source], language: str, plan: Plan) -> str:
     openings = {}
     for source in sources:
         first = source.cells[0]
         translated = read_translation(source.translation(language)).get(first.id)
         cell = {**first, "source": translated.text if translated else first.source}
         openings[f"{language}/{source.name}.ipynb"] = {"cells": [cell]}
-    return nbformat.writes(nbformat.from_dict(course_page(openings, language))) + "\n"
+    page = course_page(openings, language, plan.name, plan.languages)
+    return nbformat.writes(nbformat.from_dict(page)) + "\n"
 
 
-def _glossary_notebook(glossary: list[Term], language: str) -> str:
+def _glossary_notebook(glossary: list[Term], language: str, plan: Plan) -> str:
     """A notebook rather than a Markdown file, which JupyterLab would open in its editor."""
     heading, _blank, table = glossary_page(glossary, language).partition("\n\n")
     with speaking(language):
-        links = language_links("glossary", language), course_link()
+        links = language_links("glossary", language, plan.languages), course_link()
     cells = [
         nbformat.v4.new_markdown_cell(heading, id="title"),
         navigation("top", *links),
@@ -218,13 +237,23 @@ def _fits(composed: NotebookNode, built: NotebookNode) -> bool:
     return composed.id == built.id and re.fullmatch(pattern, built.source) is not None
 
 
-def _without_source(lectures: Path) -> list[str]:
-    names = {"glossary", "course", *(path.parent.name for path in lesson_paths(lectures))}
-    return [
-        _("{path} has no lesson in lectures/. Remove it, or move it elsewhere.", path=path)
-        for path in sorted(lectures.parent.glob("notebooks/*/*.ipynb"))
-        if path.stem not in names
-    ]
+def _left_over(lectures: Path, check: bool) -> list[str]:
+    """Remove what was built for a lesson or a language that is now left out, and name the rest."""
+    plan, problems = read_plan(lectures), []
+    kept = {"glossary", "course", *(path.parent.name for path in plan.lessons)}
+    for path in sorted(lectures.parent.glob("notebooks/*/*.ipynb")):
+        if path.stem in kept and path.parent.name in plan.languages:
+            continue
+        if path.stem not in kept and not (lectures / path.stem / "lesson.py").exists():
+            message = _(
+                "{path} has no lesson in lectures/. Remove it, or move it elsewhere.", path=path
+            )
+            problems.append(message)
+        elif check:
+            problems.append(_stale(path))
+        else:
+            path.unlink()
+    return problems
 
 
 def _stale(path: Path) -> str:

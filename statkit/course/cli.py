@@ -51,7 +51,7 @@ def _parser(with_grading: bool) -> argparse.ArgumentParser:
 
     lab = command("lab", "copy the course, keeping your edits, and open it in JupyterLab")
     lab.add_argument("folder", nargs="?", type=Path, metavar="DIR", help="~/statkit-course")
-    lab.add_argument("--lang", choices=LANGUAGES, help="as last time, or else English")
+    lab.add_argument("--lang", choices=LANGUAGES, help="as last time, or else the course's first")
     lab.add_argument("--no-launch", action="store_true", help="only copy")
     lab.set_defaults(run=_lab)
 
@@ -66,7 +66,7 @@ def _parser(with_grading: bool) -> argparse.ArgumentParser:
     stamp = command("stamp", "record that translations follow the present English")
     stamp.add_argument("lesson", metavar="LESSON", help="such as 04, or an assignment's folder")
     stamp.add_argument("keys", nargs="*", metavar="KEY", help="the sections; default: all")
-    stamp.add_argument("--lang", choices=list(LANGUAGES)[1:], help="one language only")
+    stamp.add_argument("--lang", choices=LANGUAGES, help="one language only")
     stamp.set_defaults(run=_stamp)
 
     publish = command("publish", "write the site, the decks and the course that runs in a browser")
@@ -98,8 +98,7 @@ def _build(args: argparse.Namespace) -> None:
     from statkit.course.build import build
     from statkit.course.source import find_lectures
 
-    languages = [args.lang] if args.lang else list(LANGUAGES)
-    build(find_lectures(), args.lessons, languages, check=args.check)
+    build(find_lectures(), args.lessons, [args.lang] if args.lang else [], check=args.check)
 
 
 def _stamp(args: argparse.Namespace) -> None:
@@ -107,7 +106,8 @@ def _stamp(args: argparse.Namespace) -> None:
     from statkit.course.translate import stamp
 
     source = find_source(args.lesson)
-    for language in [args.lang] if args.lang else list(LANGUAGES)[1:]:
+    translated = [each for each in LANGUAGES if source.translation(each).exists()]
+    for language in [args.lang] if args.lang else translated:
         stamped = stamp(source, language, args.keys)
         print(f"{source.translation(language)}: {', '.join(stamped) or _('up to date')}")
 

@@ -1,14 +1,13 @@
 """The course's terms in every language, and the English name that follows a term's first use."""
 
 import re
-import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 
 from statkit.base.errors import StatkitError
 from statkit.base.language import LANGUAGES, _
 from statkit.course import prose
-from statkit.course.source import read_text
+from statkit.course.plan import read_toml
 from statkit.course.speaking import speaking
 
 _KEPT_SHORT = r"(?m:^#.*)|\[[^\[\]]*$"  # a heading, or the text of a link
@@ -47,13 +46,6 @@ def read_glossary(path: Path) -> list[Term]:
         definitions = {language: parts[2] for language, parts in split.items()}
         terms.append(Term(names, definitions, tuple(entry.get("plain_in", ()))))
     return terms
-
-
-def read_toml(path: Path) -> dict:
-    try:
-        return tomllib.loads(read_text(path))
-    except tomllib.TOMLDecodeError as error:
-        raise StatkitError(f"{path}: {error}") from None
 
 
 def glossary_page(terms: list[Term], language: str) -> str:

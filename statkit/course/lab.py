@@ -9,9 +9,15 @@ from importlib import import_module
 from pathlib import Path
 from urllib.parse import quote
 
-from statkit.base.errors import StatkitError
+from statkit.base.errors import StatkitError, check_choice
 from statkit.base.language import LANGUAGES, _, get_language, set_language
-from statkit.course.updating.folder import last_worked_on, lessons_in, read_record, update_folder
+from statkit.course.updating.folder import (
+    last_worked_on,
+    lessons_in,
+    plan_of,
+    read_record,
+    update_folder,
+)
 from statkit.course.updating.overview import COURSE_PAGE
 
 DEFAULT_FOLDER = Path("~/statkit-course")
@@ -29,10 +35,13 @@ def shipped_notebooks() -> Path:
 
 def prepare(folder: Path, language: str | None = None) -> str:
     """Set the language, update the folder, and return the name of the lesson to open."""
-    remembered = read_record(folder).get("language")
-    set_language(language or (remembered if remembered in list(LANGUAGES) else get_language()))
+    offered = plan_of(shipped_notebooks())["languages"]
+    if language:
+        check_choice("--lang", language, offered)
+    wishes = [language, read_record(folder).get("language"), get_language(), *offered]
+    set_language(next(wish for wish in wishes if wish in offered))
     update_folder(folder, shipped_notebooks())
-    last = last_worked_on(folder, [language] if language else list(LANGUAGES))
+    last = last_worked_on(folder, [language] if language else offered)
     return last or lessons_in(shipped_notebooks(), get_language())[0]
 
 

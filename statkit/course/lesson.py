@@ -12,19 +12,22 @@ from statkit.course import prose
 from statkit.course.comments import without_notes
 from statkit.course.glossary import Term
 from statkit.course.listing import source_fold_out
-from statkit.course.source import Source, lesson_paths
+from statkit.course.plan import read_plan
+from statkit.course.source import SET_LANGUAGE, Source
 from statkit.course.speaking import speaking
-from statkit.course.translate import SET_LANGUAGE, translate
+from statkit.course.translate import translate
 from statkit.course.updating.overview import COURSE_PAGE, language_links
 
 NAVIGATION = "navigation"  # the tag of cells that the site and the decks leave out
+_LESSON_LINK = re.compile(r"\[([^\[\]]*)\]\((\d[\w-]*)\.ipynb[^()]*\)")
 _LAST_CALL = re.compile(r"(\w+)\(.*\)$")
 
 
 def compose(source: Source, language: str, glossary: list[Term]) -> NotebookNode:
     """Everything but outputs and numbers. A cell's claims wait in its metadata."""
     _check(source)
-    notebook = translate(source, language, glossary)
+    notebook, plan = translate(source, language, glossary), read_plan(source.path.parents[1])
+    names = [path.parent.name for path in plan.lessons]
     with speaking(language):
         _mark_optional(notebook.cells)
         for cell, original in zip(notebook.cells, source.cells, strict=True):
@@ -33,10 +36,11 @@ def compose(source: Source, language: str, glossary: list[Term]) -> NotebookNode
                 _finish_code(cell)
             else:
                 _finish_prose(cell, original.source)
+                cell.source = _LESSON_LINK.sub(lambda m: m[0 if m[2] in names else 1], cell.source)
         _fold_conclusions(source, notebook.cells)
-        neighbours = _neighbours(source)
+        neighbours = _neighbours(source.name, names)
         notebook.cells.insert(
-            1, navigation("top", language_links(source.name, language), *neighbours)
+            1, navigation("top", language_links(source.name, language, plan.languages), *neighbours)
         )
         notebook.cells.append(navigation("bottom", *neighbours))
     return notebook
@@ -116,9 +120,8 @@ def _mark_optional(cells: list[NotebookNode]) -> None:
             cell.metadata.tags = [*_tags(cell), "optional"]
 
 
-def _neighbours(source: Source) -> list[str]:
-    names = [path.parent.name for path in lesson_paths(source.path.parents[1])]
-    at = names.index(source.name)
+def _neighbours(own: str, names: list[str]) -> list[str]:
+    at = names.index(own)
     return [
         *(f"[← {_('Previous lesson')}]({name}.ipynb)" for name in names[:at][-1:]),
         course_link(),

@@ -7,7 +7,7 @@ from pathlib import Path
 from statkit.base.errors import StatkitError, suggestion
 from statkit.base.language import _
 from statkit.course import prose
-from statkit.course.source import read_text
+from statkit.course.plan import read_text
 
 ROOT = Path(__file__).parents[2]
 

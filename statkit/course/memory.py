@@ -18,7 +18,8 @@ class Memory:
     def __init__(self, lectures: Path, afresh: bool) -> None:
         self._lectures, self._afresh = lectures, afresh
         packages = {path.name for folder in sys.path for path in Path(folder).glob("*.dist-info")}
-        self._setting = (sys.version, sorted(packages), digest_of_files(LIBRARY.rglob("*")))
+        code = digest_of_files([*LIBRARY.rglob("*"), *lectures.glob("*/exercises.py")])
+        self._setting = (sys.version, sorted(packages), code)
         names = [path.parent.name for path in lesson_paths(lectures)]
         self._shared = (self._setting, names, digest_of_files(lectures.glob("*.toml")))
         # Taken now, so that a file saved during the build does not count as built.

@@ -9,7 +9,7 @@ from pathlib import Path
 from statkit.base.errors import StatkitError, listed
 from statkit.base.language import _
 from statkit.course import prose
-from statkit.course.glossary import read_toml
+from statkit.course.plan import read_toml
 from statkit.course.source import Source, read_translation
 from statkit.course.speaking import speaking
 

@@ -9,11 +9,13 @@ import jupytext
 from nbformat import NotebookNode
 
 from statkit.base.errors import StatkitError, listed, suggestion
-from statkit.base.language import _
+from statkit.base.language import LANGUAGES, _
 from statkit.course.comments import student_comments
+from statkit.course.plan import read_plan, read_text
 
 # In a translation: <!-- key digest -->, where the digest is absent until it has been stamped.
 MARK = re.compile(r"^<!-- *([a-z0-9][\w-]*)(?: +([0-9a-f]{8}))? *--> *$", re.MULTILINE)
+SET_LANGUAGE = re.compile(rf"""\bset_language\(["']({"|".join(LANGUAGES)})["']\)""")
 _KEY = re.compile(r"(?!.*--)[a-z0-9][a-z0-9_-]{0,55}")
 
 
@@ -42,6 +44,17 @@ class Source:
     def translation(self, language: str) -> Path:
         return self.path.with_name(f"{language}.md")
 
+    @property
+    def language(self) -> str:
+        """The language that the script is written in, which is the one that it sets."""
+        code = "\n".join(cell.source for cell in self.cells if cell.cell_type == "code")
+        return [*SET_LANGUAGE.findall(code), "en"][0]
+
+    def shown_in(self, language: str) -> str:
+        """A lesson that has no translation at all reads the same in every language's folder."""
+        is_translated = any(self.translation(each).exists() for each in LANGUAGES)
+        return language if is_translated or self.path.stem != "lesson" else self.language
+
 
 @dataclass(frozen=True)
 class Section:
@@ -60,7 +73,8 @@ def find_lectures() -> Path:
 
 
 def lesson_paths(lectures: Path) -> list[Path]:
-    return sorted(lectures.glob("*/lesson.py"))
+    """The scripts of the lessons that the teacher has not skipped."""
+    return read_plan(lectures).lessons
 
 
 def choose_lessons(lectures: Path, wanted: list[str]) -> list[Path]:
@@ -115,13 +129,6 @@ def read_translation(path: Path) -> dict[str, Section]:
     keys, digests, texts = parts[0::3], parts[1::3], parts[2::3]
     _refuse_repeats(path, keys)
     return {k: Section(text.strip(), d) for k, d, text in zip(keys, digests, texts, strict=True)}
-
-
-def read_text(path: Path) -> str:
-    try:
-        return path.read_text(encoding="utf-8-sig")  # some Windows editors add a byte-order mark
-    except UnicodeDecodeError:
-        raise StatkitError(_("{path} is not UTF-8. Save it as UTF-8.", path=path)) from None
 
 
 def _refuse_repeats(path: Path, keys: list[str]) -> None:

@@ -12,17 +12,18 @@ from statkit.base.language import _
 from statkit.course import prose
 from statkit.course.comments import student_comments, with_comments
 from statkit.course.glossary import Glosser, Term
-from statkit.course.source import MARK, Section, Source, read_text, read_translation
+from statkit.course.plan import read_text
+from statkit.course.source import MARK, SET_LANGUAGE, Section, Source, read_translation
 from statkit.course.speaking import speaking
 from statkit.course.version import digest
-
-SET_LANGUAGE = re.compile(r"""\bset_language\(["']en["']\)""")
 
 
 def translate(source: Source, language: str, glossary: list[Term]) -> NotebookNode:
     """Put the prose into `language`, with the English and the R code as fold-outs."""
-    sections = {} if language == "en" else read_translation(source.translation(language))
-    if language != "en" and (problems := list(_problems(source, sections, language))):
+    language = source.shown_in(language)
+    is_own = language == source.language
+    sections = {} if is_own else read_translation(source.translation(language))
+    if not is_own and (problems := list(_problems(source, sections, language))):
         path = source.translation(language)
         raise StatkitError("\n".join(f"{path}: [{key}] {problem}" for key, problem in problems))
 
@@ -35,7 +36,7 @@ def translate(source: Source, language: str, glossary: list[Term]) -> NotebookNo
                 cell.source = with_comments(cell.source, student_comments(sections[cell.id].text))
         elif cell.cell_type == "markdown":
             with speaking(language):
-                cell.source = _section(cell, sections.get(cell.id), glosser)
+                cell.source = _section(cell, sections.get(cell.id), glosser, source.language)
     return new_notebook(cells)
 
 
@@ -75,12 +76,16 @@ def _fingerprint(english: str) -> str:
     return digest(" ".join(prose.to_translate(english).split()), 8)
 
 
-def _section(cell: NotebookNode, translated: Section | None, glosser: Glosser) -> str:
+def _section(
+    cell: NotebookNode, translated: Section | None, glosser: Glosser, original: str
+) -> str:
     english = prose.to_translate(cell.source)
     if translated is None:
         parts = [_portable(english)]
     elif cell.metadata.get("nbgrader", {}).get("solution"):
         parts = [translated.text]  # the student writes over this cell
+    elif original != "en":
+        parts = [_portable(translated.text)]
     else:
         text = _portable(glosser.gloss(translated.text, english))
         parts = [text, prose.fold_out(_("In English"), _portable(english), "english")]

@@ -23,5 +23,5 @@ def digest_of_files(paths: Iterable[Path]) -> str:
 
 
 def version(clone: Path = Path(__file__).parents[2]) -> str:
-    files = [*clone.glob("statkit/**/*"), *clone.glob("notebooks/*/*.ipynb")]
+    files = [*clone.glob("statkit/**/*"), *clone.glob("notebooks/*/*")]
     return f"{RELEASE}+h{digest_of_files(files)[:8]}"

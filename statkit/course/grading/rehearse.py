@@ -17,7 +17,6 @@ from traitlets.config import Config
 
 from statkit.base.errors import StatkitError
 from statkit.base.language import _
-from statkit.course.glossary import read_toml
 from statkit.course.grading import marks
 from statkit.course.grading.autograde import autograde
 from statkit.course.grading.course import read_config
@@ -25,6 +24,7 @@ from statkit.course.grading.execute import is_test
 from statkit.course.grading.handouts import key_of
 from statkit.course.grading.notes import split_language
 from statkit.course.grading.submissions import Course, unknown
+from statkit.course.plan import read_toml
 
 
 class Outcome(NamedTuple):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from statkit.base.errors import StatkitError, listed
 from statkit.base.language import _
-from statkit.course.source import read_text
+from statkit.course.plan import read_text
 
 RECORD = ".statkit-site"  # lists the files that were published, the only ones we may replace
 

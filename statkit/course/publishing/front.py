@@ -8,15 +8,18 @@ from nbformat import NotebookNode
 
 from statkit.base.language import _, get_language
 from statkit.course.lesson import title
+from statkit.course.plan import Plan
 from statkit.course.publishing.cells import cell_blocks, explorer_in
 from statkit.course.publishing.lite import lesson_address
 from statkit.course.publishing.scripting import where_work_is_kept
+from statkit.course.updating.overview import as_markdown
 
 
 @dataclass(frozen=True)
 class Offer:
-    """The wheel that students may install, and the site's address if it is known."""
+    """The course, the wheel that students may install, and the site's address if it is known."""
 
+    plan: Plan
     wheel: str
     address: str
 
@@ -31,8 +34,8 @@ class Offer:
         return [*links, colab] if self.address else links
 
 
-def course_title() -> str:
-    return _("Regression with statkit")
+def course_title(plan: Plan) -> str:
+    return plan.name or _("Regression with statkit")
 
 
 def run_link(name: str, label: str, look: str = "") -> str:
@@ -63,7 +66,11 @@ def front_page(lessons: dict[str, NotebookNode], folder: Path, offer: Offer) -> 
         "The course follows two lectures, credited in the [slide map](slide-map.html). "
         "The Swedish and Korean texts were written by a language model."
     )
-    parts = [f"# {course_title()}", about, f'<p class="ways">{"".join(ways)}</p>']
+    parts = [
+        f"# {as_markdown(course_title(offer.plan))}",
+        about,
+        f'<p class="ways">{"".join(ways)}</p>',
+    ]
     parts += [*_first_explorer(lessons, folder), f"## {_('Lessons')}"]
     parts += ["\n".join([f"| {_('Lesson')} | | |\n|---|---|---|", *rows]), credit]
     parts += [f"## {_('Where is my work kept?')}", where_work_is_kept(), work_link()]

@@ -10,7 +10,7 @@ from statkit.base.errors import StatkitError
 from statkit.base.language import _, get_language
 from statkit.course.publishing.files import write
 from statkit.course.publishing.scripting import lab_script
-from statkit.course.updating.folder import course_notebooks
+from statkit.course.updating.folder import course_notebooks, plan_of
 from statkit.course.updating.stamps import stamp
 
 _KERNEL = "jupyterlite-pyodide-kernel"
@@ -46,7 +46,8 @@ def prepare_lite(notebooks: Path, work: Path, target: Path, alone: bool) -> None
         for path in _installed(name, "package.json")
         if "labextensions" in path.parts and "schemas" not in path.parts
     ]
-    extensions += [*_JUPYTER.glob("labextensions/*"), _own_extension(work, list(course))]
+    script = lab_script(list(course), plan_of(notebooks)["languages"])
+    extensions += [*_JUPYTER.glob("labextensions/*"), _own_extension(work, script)]
     build = {
         "apps": ["lab"],
         "output_dir": str(target),
@@ -96,11 +97,11 @@ def _page_settings(alone: bool) -> dict:
     return {"jupyter-lite-schema-version": 0, "jupyter-config-data": settings}
 
 
-def _own_extension(work: Path, lessons: list[str]) -> Path:
+def _own_extension(work: Path, script: str) -> Path:
     build = {"load": "static/lab.js", "extension": "./extension"}
     package = {"name": "statkit-browser", "version": "1.0.0", "jupyterlab": {"_build": build}}
     write(work / "extension/package.json", json.dumps(package))
-    write(work / "extension/static/lab.js", lab_script(lessons))
+    write(work / "extension/static/lab.js", script)
     return work / "extension"
 
 

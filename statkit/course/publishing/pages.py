@@ -11,19 +11,17 @@ from statkit.course.publishing.cells import cell_blocks, content
 from statkit.course.publishing.front import Offer, front_page, run_link, work_link
 from statkit.course.publishing.reference import reference_page
 from statkit.course.slidemap import slide_map_page
-from statkit.course.source import lesson_paths, read_source
+from statkit.course.source import Source, lesson_paths, read_source
 
 Lessons = dict[str, NotebookNode]
 
 
-def pages(
-    lectures: Path, notebooks: Lessons, english: Lessons, folder: Path, offer: Offer
-) -> dict[str, str]:
+def pages(lectures: Path, notebooks: Lessons, folder: Path, offer: Offer) -> dict[str, str]:
     """Each page's text, by name. Pictures are saved under `folder`."""
     language = get_language()
     sources = [read_source(path) for path in lesson_paths(lectures)]
     terms = read_glossary(lectures / "glossary.toml")
-    taught = {name: _where_taught(term, english) for term in terms for name in term.names[language]}
+    taught = {name: _where_taught(term, sources) for term in terms for name in term.names[language]}
     texts = {name: _lesson(notebook, name, folder, taught) for name, notebook in notebooks.items()}
     texts["glossary"] = glossary_page(terms, language)
     texts["slide-map"] = slide_map_page(
@@ -37,18 +35,20 @@ def pages(
         name: [run_link(name, run, "button"), " · ".join([*offer.links(name), work_link()])]
         for name in notebooks
     }
-    return {name: _with_links(text, name, forms.get(name, [])) for name, text in texts.items()}
+    return {
+        name: _with_links(text, name, forms.get(name, []), offer.plan.languages)
+        for name, text in texts.items()
+    }
 
 
-def _where_taught(term: Term, english: Lessons) -> tuple[str, str]:
+def _where_taught(term: Term, sources: list[Source]) -> tuple[str, str]:
     """The lesson and cell that make the most of a term: in the title, in bold or in a heading."""
     words = "|".join(map(re.escape, term.names["en"]))
     places = (r"^# \d+\. ", r"\*\*", r"^#+ .*\b", r"\b")
     weights = {
-        (name, cell.id): [bool(re.search(rf"(?im){at}({words})s?\b", cell.source)) for at in places]
-        for name, notebook in english.items()
-        for cell in notebook.cells
-        if cell.cell_type == "markdown"
+        (source.name, key): [bool(re.search(rf"(?im){at}({words})s?\b", text)) for at in places]
+        for source in sources
+        for key, text in source.sections.items()
     }
     return max(weights, key=weights.__getitem__) if any(map(any, weights.values())) else ("", "")
 
@@ -70,13 +70,14 @@ def _lesson(notebook: NotebookNode, name: str, folder: Path, taught: dict) -> st
     return "\n\n".join(blocks)
 
 
-def _with_links(text: str, name: str, forms: list[str]) -> str:
+def _with_links(text: str, name: str, forms: list[str], languages: list[str]) -> str:
     """Put a lesson's other forms, and a language switch that keeps to the page, under the title."""
     links = [
         f"<b>{label}</b>"
         if code == get_language()
         else f'<a href="../{code}/{name}.html" lang="{code}" hreflang="{code}">{label}</a>'
         for code, label in LANGUAGES.items()
+        if code in languages
     ]
     spans = "".join(f"<span>{group}</span>" for group in [*forms, " · ".join(links)])
     bar = f"```{{container}} switch no-search\n<div>{spans}</div>\n```"

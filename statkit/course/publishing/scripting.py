@@ -3,8 +3,8 @@
 import json
 from pathlib import Path
 
-from statkit.base.language import LANGUAGES, _, get_language
-from statkit.course.source import read_text
+from statkit.base.language import _, get_language
+from statkit.course.plan import read_text
 from statkit.course.speaking import speaking
 
 _SCRIPTS = Path(__file__).parent / "scripts"
@@ -18,10 +18,10 @@ def page_script() -> str:
     return _script("../..", {"WORDS": _words()}, ["live"], mount)
 
 
-def lab_script(lessons: list[str]) -> str:
+def lab_script(lessons: list[str], languages: list[str]) -> str:
     """For JupyterLite, which speaks the language of the lesson that it is opened with."""
     words = {}
-    for language in LANGUAGES:
+    for language in languages:
         with speaking(language):
             words[language] = _words()
     constants = {"LESSONS": lessons, "LANGUAGES": words}

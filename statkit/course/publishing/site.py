@@ -1,5 +1,6 @@
 """Making the whole site: the pages, the decks, and the course that runs in the browser."""
 
+import html
 import json
 import shutil
 import tempfile
@@ -10,8 +11,9 @@ from pathlib import Path
 import nbformat
 
 from statkit.base.errors import StatkitError
-from statkit.base.language import LANGUAGES, _, get_language
+from statkit.base.language import _, get_language
 from statkit.course.build import notebook_path, stale_files
+from statkit.course.plan import read_plan, read_text
 from statkit.course.publishing.colab import checked_address, colab_copy
 from statkit.course.publishing.deck import deck
 from statkit.course.publishing.files import deliver, published_before, write
@@ -22,8 +24,9 @@ from statkit.course.publishing.runtime import check_distribution, write_runtime
 from statkit.course.publishing.scripting import FRONT_END, page_script
 from statkit.course.publishing.sphinx_run import run_sphinx
 from statkit.course.publishing.wheels import whole_course
-from statkit.course.source import lesson_paths, read_text
+from statkit.course.source import lesson_paths
 from statkit.course.speaking import speaking
+from statkit.course.updating.folder import lessons_in, plan_of
 from statkit.course.updating.stamps import stamp
 
 
@@ -45,7 +48,12 @@ def publish(lectures: Path, folder: Path, pyodide: Path | None = None, address: 
 
 
 def _make(site: Path, work: Path, lectures: Path, pyodide: Path | None, address: str) -> None:
-    course = {language: read_lessons(lectures, language) for language in LANGUAGES}
+    plan, built = read_plan(lectures), lectures.parent / "notebooks"
+    course = {language: read_lessons(lectures, language) for language in plan.languages}
+    first = plan.languages[0]
+    has_others = len(lessons_in(built, first)) > len(plan.lessons)
+    if has_others or plan_of(built) != {"name": plan.name, "languages": plan.languages}:
+        raise StatkitError(_("{path} is stale. Run: statkit build", path=built))
     wheel = whole_course(site / "install")
     with ThreadPoolExecutor() as pool:
         jobs = []
@@ -53,19 +61,20 @@ def _make(site: Path, work: Path, lectures: Path, pyodide: Path | None, address:
         for language, lessons in course.items():
             target = site / language
             with speaking(language):
-                texts = pages(lectures, lessons, course["en"], target, Offer(wheel.name, address))
-                write_decks(lessons, course["en"], target)
+                texts = pages(lectures, lessons, target, Offer(plan, wheel.name, address))
+                write_decks(lessons, course.get("en", lessons), target)
                 _write_notebooks(lectures, lessons, target, address)
-                jobs.append(partial(run_sphinx, texts, course_title(), work / language, target))
-        prepare_lite(lectures.parent / "notebooks", work / "lite", site / "run", bool(pyodide))
+                title = html.escape(course_title(plan))
+                jobs.append(partial(run_sphinx, texts, title, work / language, target))
+        prepare_lite(built, work / "lite", site / "run", bool(pyodide))
         jobs.append(partial(build_lite, work / "lite"))
         jobs.append(partial(write_runtime, wheel, site / "python", pyodide, kernel_wheels()))
         for language, lessons in course.items():
             print(_("{language}: {n} lessons and decks", language=language, n=len(lessons)))
         for running in [pool.submit(job) for job in jobs]:
             running.result()
-    english = read_text(site / "en/index.html")
-    write(site / "index.html", english.replace("<head>", '<head><base href="en/index.html">', 1))
+    front, base = read_text(site / first / "index.html"), f'<base href="{first}/index.html">'
+    write(site / "index.html", front.replace("<head>", f"<head>{base}", 1))
     write(site / ".nojekyll", "")  # or GitHub Pages would leave out the _static folders
 
 

@@ -20,7 +20,7 @@ COURSE = "statkit-course"
 # One name for every edition, so that a Colab copy from last week still finds it.
 LIBRARY_WHEEL = f"statkit_course-{RELEASE}-py3-none-any.whl"
 _CLONE = Path(__file__).parents[3]
-_LEFT_OUT = ("statkit/notebooks/", "statkit/course/publishing/")
+_LEFT_OUT = re.compile(r"statkit/course/publishing/|.*\.ipynb$")
 _BROWSER = {"sys_platform": "emscripten", "python_version": "3.14", "extra": ""}
 _JUPYTER_ITSELF = ("jupyter", "notebook", "widgetsnbextension", "ipykernel", "nbformat")
 _WHEEL = b"Wheel-Version: 1.0\nGenerator: statkit\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
@@ -45,7 +45,7 @@ def library_alone(whole: Path, folder: Path) -> list[Requirement]:
     library = {
         name: data
         for name, data in files.items()
-        if name.startswith("statkit/") and not name.startswith(_LEFT_OUT)
+        if name.startswith("statkit/") and not _LEFT_OUT.match(name)
     }
     info = LIBRARY_WHEEL.replace("-py3-none-any.whl", ".dist-info")
     library[f"{info}/METADATA"] = "\n".join([*lines, ""]).encode()

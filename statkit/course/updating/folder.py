@@ -35,8 +35,9 @@ def update_folder(folder: Path, shipped: Path) -> None:
     if folder.exists() and not folder.is_dir():
         raise StatkitError(_("{path} is a file. Name a folder.", path=folder))
     folder.mkdir(parents=True, exist_ok=True)
-    record, written = read_record(folder), 0
-    for name, notebook in course_notebooks(shipped).items():
+    record, written, course = read_record(folder), 0, course_notebooks(shipped)
+    _remove_dropped(folder, course, record)
+    for name, notebook in course.items():
         try:
             written += _Lesson(folder, name, record).update(stamp(notebook, name))
         except OSError as error:
@@ -74,8 +75,31 @@ def course_notebooks(shipped: Path) -> dict[str, Notebook]:
         path.relative_to(shipped).as_posix(): json.loads(path.read_bytes())
         for path in sorted(shipped.glob("*/*.ipynb"))
     }
-    languages = [language for language in LANGUAGES if (shipped / language).is_dir()]
-    return notebooks | {f"{each}/{COURSE_PAGE}": course_page(notebooks, each) for each in languages}
+    plan = plan_of(shipped)
+    pages = {
+        f"{each}/{COURSE_PAGE}": course_page(notebooks, each, **plan) for each in plan["languages"]
+    }
+    return notebooks | pages
+
+
+def plan_of(shipped: Path) -> dict[str, Any]:
+    """The course's `name` and its `languages`, as they were when it was built."""
+    for page in shipped.glob(f"*/{COURSE_PAGE}"):
+        if plan := json.loads(page.read_bytes())["metadata"]["statkit"].get("course"):
+            return plan
+    return {"name": "", "languages": [each for each in LANGUAGES if (shipped / each).is_dir()]}
+
+
+def _remove_dropped(folder: Path, course: dict[str, Notebook], record: dict[str, str]) -> None:
+    """Take back what we delivered and no longer ship, unless the student has touched it."""
+    for language in LANGUAGES:
+        for path in sorted((folder / language).glob("*.ipynb")):
+            name = f"{language}/{path.name}"
+            with contextlib.suppress(OSError, *_DAMAGED):
+                if name not in course and _Lesson(folder, name, record).is_as_delivered():
+                    path.unlink()
+        with contextlib.suppress(OSError):  # unless it is empty
+            (folder / language).rmdir()
 
 
 class _Lesson:
@@ -107,6 +131,14 @@ class _Lesson:
             path.unlink()
         _sign(notebook)
         return True
+
+    def is_as_delivered(self) -> bool:
+        """A copy that the student has made under another name is their own."""
+        is_ours = self.name in (
+            *self.record,
+            stamp_of(json.loads(self.files[self.path])).get("name"),
+        )
+        return is_ours and self._is_untouched(self.path)
 
     def _read(self) -> dict[Path, bytes]:
         return {path: path.read_bytes() for path in [self.path, *self.copies] if path.exists()}

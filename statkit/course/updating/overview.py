@@ -16,28 +16,36 @@ def is_lesson(name: str) -> bool:
     return name.partition("/")[2][:1].isdigit()
 
 
-def language_links(name: str, language: str) -> str:
+def language_links(name: str, language: str, languages: list[str]) -> str:
     return " · ".join(
-        f"**{label}**" if code == language else f"[{label}](../{code}/{name}.ipynb)"
-        for code, label in LANGUAGES.items()
+        f"**{LANGUAGES[code]}**"
+        if code == language
+        else f"[{LANGUAGES[code]}](../{code}/{name}.ipynb)"
+        for code in languages
     )
 
 
-def course_page(notebooks: dict[str, Notebook], language: str) -> Notebook:
+def as_markdown(text: str) -> str:
+    return re.sub(r"[<>&*_`$#|~\\\[\]]", lambda sign: f"&#{ord(sign[0])};", text)
+
+
+def course_page(
+    notebooks: dict[str, Notebook], language: str, name: str, languages: list[str]
+) -> Notebook:
     """`notebooks` has names such as "sv/07-splines.ipynb"."""
     titles = {
-        name.partition("/")[2]: _title(notebook)
-        for name, notebook in sorted(notebooks.items())
-        if name.startswith(f"{language}/") and is_lesson(name)
+        path.partition("/")[2]: _title(notebook)
+        for path, notebook in sorted(notebooks.items())
+        if path.startswith(f"{language}/") and is_lesson(path)
     }
-    languages = language_links(COURSE_PAGE.removesuffix(".ipynb"), language)
+    switch = language_links("course", language, languages)
     with speaking(language):
         lines = [
-            f"# {_('Course page')}\n",
-            f"{languages} &emsp; [{_('Glossary')}](glossary.ipynb)\n",
+            f"# {as_markdown(name) or _('Course page')}\n",
+            f"{switch} &emsp; [{_('Glossary')}](glossary.ipynb)\n",
             f"| {_('Lesson')} | {_('Exercises solved')} |",
             "|:--|:--|",
-            *(f"| [{title}]({name}) | |" for name, title in titles.items()),
+            *(f"| [{title}]({file}) | |" for file, title in titles.items()),
         ]
         page = {"lessons": list(titles), "latest": _("continue here")}
     cell = {"cell_type": "markdown", "id": "lessons", "metadata": {}}
@@ -46,7 +54,7 @@ def course_page(notebooks: dict[str, Notebook], language: str) -> Notebook:
         "metadata": {
             "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
             "language_info": {"name": "python"},  # or else JupyterLab adds these, as a change
-            "statkit": {"page": page},
+            "statkit": {"page": page, "course": {"name": name, "languages": languages}},
         },
         "nbformat": 4,
         "nbformat_minor": 5,
