@@ -11,6 +11,7 @@ from statkit.base.language import LANGUAGES, _
 from statkit.course.glossary import Term, read_glossary
 from statkit.course.grading.assignment import teachers_notebook
 from statkit.course.grading.settings import HUB_CONFIG
+from statkit.course.plan import read_plan
 from statkit.course.source import find_lectures, read_source
 
 CONFIG = '''\
@@ -36,7 +37,7 @@ def init(root: Path) -> list[str]:
     folders = sorted(path.parent for path in find_lectures().glob("assignments/*/assignment.py"))
     if not folders:
         raise StatkitError(_("There are no assignments here. Run this in a clone of the course."))
-    names = _write(root, folders)
+    names = _write(root, folders, read_plan(find_lectures()).languages)
     root.chmod(0o700)  # it holds solutions and grades
     (root / "nbgrader_config.py").write_text(CONFIG, encoding="utf-8")
     if not HUB_CONFIG.exists():
@@ -48,7 +49,7 @@ def init(root: Path) -> list[str]:
 def add(root: Path, folder: Path) -> list[str]:
     """Add an assignment from any folder, in each language that it has."""
     read_config(root)
-    return _write(root, [folder])
+    return _write(root, [folder], list(LANGUAGES))
 
 
 def read_config(root: Path) -> Config:
@@ -65,16 +66,16 @@ def read_config(root: Path) -> Config:
     return config
 
 
-def _write(root: Path, folders: list[Path]) -> list[str]:
+def _write(root: Path, folders: list[Path], languages: list[str]) -> list[str]:
     glossary = _glossary()
     notebooks = {}
     for folder in folders:  # all are read first, so that a faulty source leaves nothing behind
         source = read_source(folder / "assignment.py")
-        for language in LANGUAGES:
+        for language in languages:
             target = root / "source" / f"{folder.name}-{language}"
             if target.exists():
                 raise StatkitError(_("{path} exists. Move it away to make it anew.", path=target))
-            if language == "en" or source.translation(language).exists():
+            if language == source.language or source.translation(language).exists():
                 notebooks[folder, target] = teachers_notebook(source, language, glossary)
 
     (root / "rehearsal").mkdir(parents=True, exist_ok=True)
