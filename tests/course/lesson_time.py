@@ -6,10 +6,11 @@ from statkit.course.lesson import NAVIGATION, compose
 from statkit.course.source import lesson_paths, read_source
 from tests.course.small_course import LECTURES
 
-WORDS_A_MINUTE = 100
-FORMULA, CODE_LINE, CODE_CELL = 1.5, 0.25, 0.5
-FOLDED = {"picture": 0.5, "guess": 1, "explorer": 2.5}
-CHOICE, EXERCISE, FUNCTION = 1, 2.5, 4
+WORDS_A_MINUTE = 80
+FORMULA, CODE_LINE, CODE_CELL = 2, 0.3, 0.5
+FOLDED = {"picture": 0.5, "guess": 1.5, "explorer": 3}
+CHOICE, EXERCISE, FUNCTION = 1.5, 4, 7
+RECALL = 6  # the three questions that open a lesson
 UNREAD = re.compile(r"<details.*?</details>|```r\n.*?```|\{\{ assert .*? \}\}", re.S)
 
 
@@ -33,20 +34,24 @@ def _running(cell, above, line_time):
 
 
 def minutes(lesson):
-    """The main path's minutes, and the optional sections'."""
+    """The minutes before the break and after it, and the optional sections'."""
     cells = compose(read_source(LECTURES / lesson / "lesson.py"), "en", []).cells
     # In lesson 0 every line of code is the first of its kind.
     line_time = CODE_LINE * (2 if lesson.startswith("00") else 1)
-    total = {False: 0, True: 0}
+    total, part = [0 if lesson.startswith("00") else RECALL, 0, 0], 0
     for above, cell in zip([None, *cells], cells, strict=False):
-        tags = cell.metadata.get("tags", [])
-        if NAVIGATION not in tags:
+        tags, part = cell.metadata.get("tags", []), part or cell.id == "break"
+        if NAVIGATION not in tags and not cell.id.startswith("recall"):
             prose = cell.cell_type == "markdown"
             time = _reading(cell) if prose else _running(cell, above, line_time)
-            total["optional" in tags] += time
-    return total[False], total[True]
+            total[2 if "optional" in tags else part] += time
+    return total
 
 
 if __name__ == "__main__":
     for path in lesson_paths(LECTURES):
-        print("{:30} {:4.1f} + {:4.1f}".format(path.parent.name, *minutes(path.parent.name)))
+        print(
+            "{:30} {:4.1f} + {:4.1f}, optional {:4.1f}".format(
+                path.parent.name, *minutes(path.parent.name)
+            )
+        )

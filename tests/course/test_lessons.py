@@ -11,7 +11,8 @@ import pytest
 
 from statkit.base.language import LANGUAGES
 from statkit.course.lesson import compose
-from statkit.course.source import lesson_paths, read_source
+from statkit.course.slidemap import read_lectures, slide_places
+from statkit.course.source import Source, lesson_paths, read_source
 from tests.course.lesson_time import minutes
 from tests.course.small_course import LECTURES
 
@@ -112,11 +113,22 @@ def test_an_exercise_in_an_optional_section_says_so_itself(lesson):
 
 
 @pytest.mark.parametrize("lesson", LESSONS)
-def test_the_main_path_takes_30_to_90_minutes_and_the_title_says_so(lesson):
-    main, optional = minutes(lesson)
-    assert 30 <= main <= 90
-    stated = re.search(r"about (\d+) minutes(?:, and (\d+) more)?", cells(lesson)[0].source)
-    assert [int(time) for time in stated.groups("0")] == pytest.approx([main, optional], abs=3)
+def test_a_lesson_is_two_parts_of_up_to_90_minutes_in_all_and_the_title_says_so(lesson):
+    first, second, optional = minutes(lesson)
+    assert min(first, second) >= 20
+    assert first + second <= 90
+    stated = re.search(r"about (\d+) minutes(?:.*? and (\d+) more)?", cells(lesson)[0].source)
+    expected = [first + second, optional]
+    assert [int(time) for time in stated.groups("0")] == pytest.approx(expected, abs=3)
+
+
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_every_slide_is_on_the_main_path(lesson):
+    source, slides = read_source(LECTURES / lesson / "lesson.py"), read_lectures(LECTURES)
+    optional = {cell.id for cell in cells(lesson) if tagged(cell, "optional")}
+    main = Source(source.path, [cell for cell in source.cells if cell.id not in optional])
+    everywhere, required = (slide_places(slides, [each]) for each in (source, main))
+    assert [slide for slide in everywhere if everywhere[slide] and not required[slide]] == []
 
 
 @pytest.mark.parametrize("lesson", ANSWER_CELLS)
