@@ -20,6 +20,8 @@ from statkit.course.lesson import compose, course_link, navigation
 from statkit.course.memory import Memory
 from statkit.course.outputs import PNG, tidy_outputs
 from statkit.course.plan import Plan, read_plan, read_text
+from statkit.course.questions.reading import read_questions
+from statkit.course.questions.recall import add_recall
 from statkit.course.slidemap import read_lectures, slide_map_page, slide_places
 from statkit.course.source import (
     Source,
@@ -115,12 +117,16 @@ def _compose_all(
     lectures: Path, targets: dict[Path, Path]
 ) -> tuple[dict[Path, NotebookNode], list[str]]:
     glossary, slides = read_glossary(lectures / "glossary.toml"), read_lectures(lectures)
-    read = cache(read_source)
+    read, scripts = cache(read_source), lesson_paths(lectures)
+    questions = cache(lambda script, _language: read_questions(script.parent))
     notebooks, problems = {}, []
     for target, lesson in targets.items():
         try:
             slide_places(slides, [read(lesson)])  # refuses a mistyped mark
             notebooks[target] = compose(read(lesson), target.parent.name, glossary)
+            with speaking(language := target.parent.name):
+                so_far = [questions(each, language) for each in scripts if each <= lesson]
+                add_recall(notebooks[target], so_far[:-1])  # its own are read only to check them
         except StatkitError as refusal:
             problems.append(str(refusal))
     return notebooks, list(dict.fromkeys(problems))

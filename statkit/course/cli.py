@@ -6,9 +6,11 @@ Each command imports its own module when it runs, so `statkit lab` needs no teac
 import argparse
 import io
 import os
+import secrets
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
+from itertools import product
 from pathlib import Path
 
 from statkit.base.errors import StatkitError
@@ -77,6 +79,15 @@ def _parser(with_grading: bool) -> argparse.ArgumentParser:
     publish.add_argument("--address", default="", metavar="URL", help="the site's, for Colab")
     publish.set_defaults(run=_publish)
 
+    exam = command("exam", "write exam papers with fresh numbers, and their keys")
+    exam.add_argument("folder", type=Path, metavar="OUT")
+    exam.add_argument("--lessons", metavar="LIST", help="such as 1-4,7; default: all")
+    exam.add_argument("--lang", choices=LANGUAGES, help="default: the course's first")
+    exam.add_argument("--versions", type=int, default=1, metavar="N", help="default: 1")
+    exam.add_argument("--questions", type=int, default=12, metavar="N", help="default: 12")
+    exam.add_argument("--seed", type=int, help="your secret; default: a new one, which is shown")
+    exam.set_defaults(run=_exam)
+
     course = command("course", "set up, rehearse and export graded assignments")
     if with_grading:
         from statkit.course.grading.commands import add_commands
@@ -102,14 +113,35 @@ def _build(args: argparse.Namespace) -> None:
 
 
 def _stamp(args: argparse.Namespace) -> None:
+    from statkit.course.questions.reading import question_file
     from statkit.course.source import find_source
     from statkit.course.translate import stamp
 
-    source = find_source(args.lesson)
-    translated = [each for each in LANGUAGES if source.translation(each).exists()]
-    for language in [args.lang] if args.lang else translated:
-        stamped = stamp(source, language, args.keys)
-        print(f"{source.translation(language)}: {', '.join(stamped) or _('up to date')}")
+    lesson = find_source(args.lesson)
+    sources = [lesson, question_file(lesson.path.parent)]
+    owners = {key: source for source in sources for key in source.sections}
+    for source, language in product(sources, [args.lang] if args.lang else LANGUAGES):
+        keys = [key for key in args.keys if owners.get(key, lesson) is source]
+        is_there = source.translation(language).exists() or (args.lang and source is lesson)
+        if is_there and (keys or not args.keys):
+            stamped = stamp(source, language, keys)
+            print(f"{source.translation(language)}: {', '.join(stamped) or _('up to date')}")
+
+
+def _exam(args: argparse.Namespace) -> None:
+    from statkit.course.plan import read_plan
+    from statkit.course.publishing.front import course_title
+    from statkit.course.questions.exam import numbered, write_exam
+    from statkit.course.source import find_lectures
+    from statkit.course.speaking import speaking
+
+    plan, out = read_plan(find_lectures()), args.folder.expanduser()
+    lessons = [script.parent for script in plan.lessons]
+    lessons = lessons if args.lessons is None else numbered(lessons, args.lessons)
+    seed = secrets.randbits(64) if args.seed is None else args.seed
+    with speaking(args.lang or plan.languages[0]):
+        write_exam(out, course_title(plan), lessons, args.versions, args.questions, seed)
+    print(_("The papers and keys are in {path}. Keep the seed secret: {seed}", path=out, seed=seed))
 
 
 def _publish(args: argparse.Namespace) -> None:

@@ -6,6 +6,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from statkit.base.errors import StatkitError
+from statkit.course.cli import main
 from statkit.course.questions.exam import numbered, write_exam
 from statkit.course.questions.practice import card, practice_page
 from statkit.course.questions.question import PUBLISHED
@@ -13,7 +14,7 @@ from statkit.course.questions.reading import question_file, read_questions
 from statkit.course.questions.recall import add_recall
 from statkit.course.speaking import speaking
 from statkit.course.translate import stamp
-from tests.course.small_course import edit
+from tests.course.small_course import edit, write_course
 
 DOUBLE = '''
 def calculate_double(rng):
@@ -69,6 +70,16 @@ def test_a_stale_or_faulty_translation_is_refused(tmp_path, file, old, new):
             read_questions(folder)
 
 
+def test_questions_are_written_in_their_lessons_language(tmp_path):
+    folder = lesson(tmp_path)
+    (folder / "lesson.py").write_text('sk.set_language("sv")', encoding="utf-8")
+    (folder / "en.md").touch()
+    with speaking("sv"):
+        assert read_questions(folder)
+    with pytest.raises(StatkitError, match=r"questions\.en\.md"):
+        read_questions(folder)
+
+
 def test_a_translated_lesson_needs_translated_questions(tmp_path):
     folder = lesson(tmp_path)
     (folder / "ko.md").touch()
@@ -97,7 +108,7 @@ def test_a_card_holds_the_checkers_verdicts(tmp_path):
 
 @pytest.mark.parametrize(("count", "asked"), [(0, ""), (1, "000"), (2, "100"), (6, "542")])
 def test_a_lesson_opens_with_three_different_questions_on_earlier_ones(tmp_path, count, asked):
-    earlier = [lesson(tmp_path, f"{n}-own", "abcd") for n in range(count)]
+    earlier = [read_questions(lesson(tmp_path, f"{n}-own", "abcd")) for n in range(count)]
     notebook = new_notebook(cells=[new_markdown_cell("# Title"), new_code_cell("1")])
     add_recall(notebook, earlier)
     text = "".join(cell.source for cell in notebook.cells[2:])
@@ -138,3 +149,20 @@ def test_lessons_are_chosen_by_number(tmp_path):
     for slip in ("2", "4-1", "one", "", "1-"):
         with pytest.raises(StatkitError, match="0, 1, 3, 10"):
             numbered(folders, slip)
+
+
+def test_the_commands_follow_the_teachers_plan(tmp_path, monkeypatch, capsys):
+    folder = write_course(tmp_path, ("01-knots", "02-skipped", "03-last"))
+    lectures = folder.parent
+    for name in ("01-knots", "02-skipped"):
+        (lectures / name / "questions.py").write_text(DOUBLE, encoding="utf-8")
+    (folder / "questions.sv.md").write_text(SWEDISH, encoding="utf-8")
+    plan = 'name = "Statistik I"\nlanguages = ["sv"]\nskip = ["02-skipped"]'
+    (lectures / "course.toml").write_text(plan, encoding="utf-8")
+    monkeypatch.chdir(tmp_path)
+    assert main(["build", "01"]) == 1 and "calculate_double" in capsys.readouterr().err
+    assert main(["stamp", "01", "calculate_double"]) == main(["build", "03"]) == 0
+    assert (tmp_path / "notebooks/sv/03-last.ipynb").read_text("utf-8").count("dubbla") == 1
+    assert main(["exam", "out", "--lessons", "1-3"]) == 0
+    paper = (tmp_path / "out/exam-1.html").read_text(encoding="utf-8")
+    assert "Statistik I: Tentamen" in paper and paper.count("dubbla") == 1

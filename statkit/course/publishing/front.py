@@ -54,6 +54,8 @@ def front_page(lessons: dict[str, NotebookNode], folder: Path, offer: Offer) -> 
     )
     ways = [
         run_link(next(iter(lessons)), _("Run in the browser"), "button"),
+        f'<a class="button" href="practice.html">{_("Practice")}</a>'
+        * (folder / "practice").is_dir(),
         f'<a class="button" href="#install">{_("Install")}</a>',
         f'<a class="button" href="#teach">{_("Teach it")}</a>',
     ]

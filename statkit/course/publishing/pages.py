@@ -7,9 +7,11 @@ from nbformat import NotebookNode
 
 from statkit.base.language import LANGUAGES, _, get_language
 from statkit.course.glossary import Term, glossary_page, read_glossary
+from statkit.course.lesson import title
 from statkit.course.publishing.cells import cell_blocks, content
 from statkit.course.publishing.front import Offer, front_page, run_link, work_link
 from statkit.course.publishing.reference import reference_page
+from statkit.course.questions.practice import practice_page
 from statkit.course.slidemap import slide_map_page
 from statkit.course.source import Source, lesson_paths, read_source
 
@@ -23,6 +25,9 @@ def pages(lectures: Path, notebooks: Lessons, folder: Path, offer: Offer) -> dic
     terms = read_glossary(lectures / "glossary.toml")
     taught = {name: _where_taught(term, sources) for term in terms for name in term.names[language]}
     texts = {name: _lesson(notebook, name, folder, taught) for name, notebook in notebooks.items()}
+    titles = {lectures / name: title(notebook) for name, notebook in notebooks.items()}
+    if practice := practice_page(titles, folder):
+        texts["practice"] = practice
     texts["glossary"] = glossary_page(terms, language)
     texts["slide-map"] = slide_map_page(
         lectures, sources, language, lambda place: f"{place.lesson}.html#section-{place.key}"

@@ -12,11 +12,11 @@ from fontTools import subset
 
 from statkit.base.errors import StatkitError, listed
 from statkit.base.language import _, get_language
+from statkit.course.plan import read_text
 from statkit.course.publishing.files import write
 from statkit.course.questions.question import PUBLISHED, TRIES, Draw, Question
 from statkit.course.questions.reading import formula_sheet, read_questions
 from statkit.course.questions.showing import html, on_paper, solved
-from statkit.course.source import read_text
 
 _HERE = Path(__file__).parent
 _STATIC = _HERE.parent / "publishing/static"

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from statkit.base.language import _
+from statkit.course.plan import read_text
 from statkit.course.publishing.files import write
 from statkit.course.questions.question import PUBLISHED, Draw
 from statkit.course.questions.reading import read_questions
 from statkit.course.questions.showing import asked, choices, html, solved
-from statkit.course.source import read_text
 from statkit.teaching.exercise import Exercise, exercise
 
 

@@ -6,13 +6,14 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from nbformat.v4 import new_markdown_cell
+from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from statkit.base.errors import StatkitError, listed
 from statkit.base.language import _, get_language
 from statkit.course import prose
+from statkit.course.plan import read_text
 from statkit.course.questions.question import Question
-from statkit.course.source import Source, read_text, read_translation
+from statkit.course.source import Source, read_translation
 from statkit.course.translate import translate
 
 KINDS = ("calculate", "read", "judge", "find", "explain")
@@ -25,6 +26,20 @@ class QuestionFile(Source):
 
     def translation(self, language: str) -> Path:
         return self.path.with_name(f"questions.{language}.md")
+
+    @property
+    def language(self) -> str:
+        return self._lesson().language
+
+    def shown_in(self, language: str) -> str:
+        """The questions of a translated lesson must be translated too."""
+        return (
+            language if self.translation(language).exists() else self._lesson().shown_in(language)
+        )
+
+    def _lesson(self) -> Source:
+        script = self.path.with_name("lesson.py")
+        return Source(script, [new_code_cell(read_text(script))] if script.exists() else [])
 
 
 def question_file(folder: Path) -> QuestionFile:
@@ -60,7 +75,7 @@ def formula_sheet(folder: Path) -> str:
 
 def _texts(folder: Path) -> dict[str, str]:
     source, language = question_file(folder), get_language()
-    if not (source.translation(language).exists() or (folder / f"{language}.md").exists()):
+    if source.shown_in(language) == source.language:
         return {key: prose.to_translate(text) for key, text in source.sections.items()}
     translate(source, language, [])  # refuses what is stale or missing
     return {key: each.text for key, each in read_translation(source.translation(language)).items()}

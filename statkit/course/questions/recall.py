@@ -1,24 +1,21 @@
 """The three questions on earlier lessons that a lesson opens with."""
 
-from pathlib import Path
-
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
 from statkit.base.language import _
 from statkit.course import prose
-from statkit.course.questions.question import PUBLISHED
-from statkit.course.questions.reading import read_questions
+from statkit.course.questions.question import PUBLISHED, Question
 from statkit.course.questions.showing import on_paper, solved
 
 
-def add_recall(notebook: NotebookNode, earlier: list[Path]) -> None:
+def add_recall(notebook: NotebookNode, earlier: list[list[Question]]) -> None:
     """Ask about the last lesson, the one before, and one from long ago, below the first code.
 
     The cell is plain text, so it works wherever a notebook can be read.
     """
     turn = len(earlier)
-    lessons = [[q for q in read_questions(each) if "alt" not in q.parts] for each in earlier]
+    lessons = [[q for q in each if "alt" not in q.parts] for each in earlier]
     lessons = list(filter(None, lessons))
     blocks: list[str] = []
     for at in (len(lessons) - 1, len(lessons) - 2, len(lessons) // 2 - 1) if lessons else ():
