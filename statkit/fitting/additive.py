@@ -176,7 +176,9 @@ class AdditiveFit(LinearFit):
         return Estimate(eta, self.whole_model.variance(X, columns, where) + beyond)
 
     def _stiffness(self) -> list[str]:
-        rows, last = some_rows(self.n), self.regression
+        rows, last, step = some_rows(self.n), self.regression, self._solution.last_step
+        if step is not None and abs(step[rows]).max() > 0.3:  # separation, which has its own word
+            return []
         e, w = last.residuals[rows], last.linear.weights_or_one[rows]
         messages = []
         for term, smooth in zip(self._design.backfitted, last.terms, strict=True):

@@ -193,6 +193,9 @@ class Evaluator:
                     suggestion=suggestion(name, _EVERY_FUNCTION),
                 )
             )
+        inner = (part for child in node.children for part in child.walk())
+        if self.training and any(getattr(part, "function", "") in SMOOTHS for part in inner):
+            raise StatkitError(_("A smoother is a term of its own. Add it with +, as in + s(x)."))
         takes_levels = node.function in LEVEL_LEARNERS
         arguments, options = [], {}
         for keyword, child in zip(node.keywords, node.children, strict=True):

@@ -31,9 +31,9 @@ from statkit.numerics.gram import inverse_and_log_determinant
 from statkit.numerics.patterns import pattern_p_value
 from statkit.numerics.search import newton
 
-# A basis is too small if it leaves a pattern in the residuals. If the fit uses most of its df, a
-# hint of one will do, and among few rows, where patterns are hard to see, not even that is needed.
-PATTERN, HINT, MOST_USED, FEW_ROWS = 0.005, 0.1, 0.8, 1000
+# A basis is too small if it leaves a pattern in the residuals. If even its roughest function has
+# half a df, a hint of one will do; and among few rows, where patterns are hard to see, none.
+PATTERN, HINT, MOST_USED, FEW_ROWS = 0.005, 0.1, 0.5, 1000
 
 
 class Margin:
@@ -122,7 +122,9 @@ class PenalisedSplines(Basis):
         k = [min(int(margin.k * growth), margin.most) for margin in self.margins]
         if not self.may_grow or math.prod(k) <= math.prod(sizes):
             return self
-        is_full = df.reshape(curves, -1).mean(axis=1).max() > MOST_USED ** len(sizes)
+        by_curve = np.insert(df.reshape(curves, -1), 0, 1, axis=1).reshape(curves, *sizes[:-1], -1)
+        roughest = (by_curve.take(-1, 1 + j).reshape(curves, -1) for j in range(len(sizes)))
+        is_full = max(each.sum(axis=1).max() for each in roughest) > MOST_USED
         limit = PATTERN if not is_full else HINT if len(x) > FEW_ROWS * curves else math.inf
         if self.pattern(x, e, w, df) > limit:
             return self
@@ -167,10 +169,10 @@ class Reml:
         value, beta, V, precision = self.fit(S)
         df, S = self.n - np.count_nonzero(S == 0), S + (S == 0)
         pulls, shares = parts * beta[:, None], parts / S[:, None]
-        dP = beta @ pulls
-        gradient = precision * dP + (V.diagonal() - 1 / S) @ parts - self.drift @ V @ pulls
+        dP = precision * (beta @ pulls)
+        gradient = dP + (V.diagonal() - 1 / S) @ parts - self.drift @ V @ pulls
         curvature = shares.T @ shares - parts.T @ (V * V) @ parts + np.diag(gradient)
-        curvature -= 2 * precision * (pulls.T @ V @ pulls) + dP[:, None] * dP * (precision**2 / df)
+        curvature -= 2 * precision * (pulls.T @ V @ pulls) + dP[:, None] * dP / df
         return value, gradient, curvature
 
     def minimum(self, start: Floats | None) -> Floats:

@@ -50,6 +50,7 @@ def reml(S: SplineSmoother, y: Pooled) -> float:
     g = S.B.grid.values(S.coefficients(y))
     e, line = y.means - g, S.B.grid.values(y.line)
     penalised_sse = y.scatter + weighted_dot(e, S.B.pooled_weights, y.means - line)
+    penalised_sse = max(penalised_sse, 1e-13 * float(y.means.var()), 1e-200)  # less is rounding
     return penalised_sse * np.exp(S.B.log_determinant(S.A, S.lam) / (len(y.values) - 2))
 
 

@@ -107,6 +107,14 @@ def test_reml_allows_for_a_term_whose_df_is_given():
     assert_allclose([mixed.fitted, mixed.leverages], [joint.fitted, joint.leverages], atol=2e-3)
 
 
+@pytest.mark.filterwarnings("ignore::statkit.StatkitWarning")
+@pytest.mark.parametrize("slope", [0, 2])
+def test_an_exact_line_stays_a_line(slope):
+    data = sine(1, 200).eval(f"y = 3 + {slope} * x")
+    for fit in sk.gam("y ~ s(x)", data), sk.smooth_spline("y ~ x", data):
+        assert fit.df == pytest.approx(2, abs=0.5)
+
+
 def test_a_period_joins_its_ends():
     fit = sk.gam("y ~ s(x, period=1)", sine(1, 200))
     assert_allclose(fit.predict([-0.7, 0, 5.01]), fit.predict([0.3, 1, 0.01]))
@@ -146,6 +154,8 @@ def test_terms_may_share_a_line(right):
         ("s(x, period=0)", "period must"),
         ('s(x, bs="tp")', "bs cannot"),
         ("te(x)", "two numeric"),
+        ("I(s(x))", "term of its own"),
+        ("I(2 * lo(x))", "term of its own"),
         ("s(x) * g", "by=group"),
     ],
 )
