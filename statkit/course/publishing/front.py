@@ -54,11 +54,11 @@ def front_page(lessons: dict[str, NotebookNode], folder: Path, offer: Offer) -> 
     )
     ways = [
         run_link(next(iter(lessons)), _("Run in the browser"), "button"),
-        f'<a class="button" href="practice.html">{_("Practice")}</a>'
-        * (folder / "practice").is_dir(),
         f'<a class="button" href="#install">{_("Install")}</a>',
         f'<a class="button" href="#teach">{_("Teach it")}</a>',
     ]
+    if (folder / "practice").is_dir():
+        ways.insert(1, f'<a class="button" href="practice.html">{_("Practice")}</a>')
     rows = [
         f"| [{title(lesson)}]({name}.html) | {run_link(name, _('Run'))} "
         f"| {' · '.join(offer.links(name))} |"
