@@ -23,6 +23,7 @@ from statkit.course.plan import Plan, read_plan, read_text
 from statkit.course.questions.reading import read_questions
 from statkit.course.questions.recall import add_recall
 from statkit.course.slidemap import read_lectures, slide_map_page, slide_places
+from statkit.course.slides import built_slides, put_in, read_slides, take_out
 from statkit.course.source import (
     Source,
     choose_lessons,
@@ -69,9 +70,11 @@ def build(lectures: Path, wanted: list[str], languages: list[str], check: bool =
         for done, (path, run) in enumerate(runs.items(), start=1):
             progress = f"[{done}/{len(runs)}] {path.parent.name}/{path.name}"
             try:
-                text, remark = run.result()
-                memory.note(path, text)
+                text, slides, remark = run.result()
+                memory.note(path, text + slides)
                 problems += _deliver(path, text, check)
+                if slides:
+                    problems += _deliver(_slides_path(lectures, path), slides, check)
             except StatkitError as refusal:
                 problems.append(f"{path}: {refusal}")
                 remark = _("failed")
@@ -93,15 +96,21 @@ def stale_files(lectures: Path) -> list[str]:
     for path, text in (_shared_pages(lectures, languages) | _own_exercises(lectures)).items():
         problems += _deliver(path, text, check=True)
     for path, notebook in notebooks.items():
-        built = nbformat.reads(read_text(path), 4).cells if path.exists() else []
-        composed = [cell for cell in notebook.cells if cell.source]
-        if len(built) != len(composed) or not all(map(_fits, composed, built)):
-            problems.append(_stale(path))
+        slides = take_out(notebook)
+        for file, made in [(path, notebook), (_slides_path(lectures, path), slides)]:
+            built = nbformat.reads(read_text(file), 4).cells if file.exists() else []
+            composed = [cell for cell in made.cells if cell.source]
+            if composed and (len(built) != len(composed) or not all(map(_fits, composed, built))):
+                problems.append(_stale(file))
     return problems + _left_over(lectures, check=True)
 
 
 def notebook_path(lectures: Path, language: str, name: str) -> Path:
     return lectures.parent / "notebooks" / language / f"{name}.ipynb"
+
+
+def _slides_path(lectures: Path, notebook: Path) -> Path:
+    return built_slides(lectures, notebook.parent.name, notebook.stem)
 
 
 def _targets(lectures: Path, wanted: list[str], languages: list[str]) -> dict[Path, Path]:
@@ -122,21 +131,24 @@ def _compose_all(
     notebooks, problems = {}, []
     for target, lesson in targets.items():
         try:
-            slide_places(slides, [read(lesson)])  # refuses a mistyped mark
+            written = read_slides(read(lesson))
+            slide_places(slides, [read(lesson), written])  # refuses a mistyped mark
             notebooks[target] = compose(read(lesson), target.parent.name, glossary)
             with speaking(language := target.parent.name):
                 so_far = [questions(each, language) for each in scripts if each <= lesson]
                 add_recall(notebooks[target], so_far[:-1])  # its own are read only to check them
+            put_in(notebooks[target], read(lesson), written, language)
         except StatkitError as refusal:
             problems.append(str(refusal))
     return notebooks, list(dict.fromkeys(problems))
 
 
-def _finish(notebook: NotebookNode, run: Runner) -> tuple[str, str]:
-    """Run a notebook. Return its text, and a remark on its size."""
+def _finish(notebook: NotebookNode, run: Runner) -> tuple[str, str, str]:
+    """Run a notebook. Return its text, that of its slides if any, and a remark on its size."""
     started = time.monotonic()
     execute(notebook, run)
     tidy_outputs(notebook)
+    slides = take_out(notebook)
     for cell in notebook.cells:
         protect(cell)
     text = nbformat.writes(notebook) + "\n"
@@ -149,7 +161,8 @@ def _finish(notebook: NotebookNode, run: Runner) -> tuple[str, str]:
                 most=MOST_KB,
             )
         )
-    return text, f"{size} KB, {time.monotonic() - started:.0f} s"
+    remark = f"{size} KB, {time.monotonic() - started:.0f} s"
+    return text, nbformat.writes(slides) + "\n" if slides.cells else "", remark
 
 
 def _weight(text: str) -> int:
@@ -227,7 +240,8 @@ def _comparable(text: str) -> object:
     def without_pixels(node: dict) -> dict:
         if PNG in node:
             node[PNG] = node[PNG].get("alt") if isinstance(node[PNG], dict) else None
-        node.pop("handles", None)  # where they stand among the pixels
+        for name in ("handles", "outlines"):  # where they stand among the pixels
+            node.pop(name, None)
         return node
 
     try:

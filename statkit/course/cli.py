@@ -114,11 +114,12 @@ def _build(args: argparse.Namespace) -> None:
 
 def _stamp(args: argparse.Namespace) -> None:
     from statkit.course.questions.reading import question_file
+    from statkit.course.slides import read_slides
     from statkit.course.source import find_source
     from statkit.course.translate import stamp
 
     lesson = find_source(args.lesson)
-    sources = [lesson, question_file(lesson.path.parent)]
+    sources = [lesson, read_slides(lesson), question_file(lesson.path.parent)]
     owners = {key: source for source in sources for key in source.sections}
     for source, language in product(sources, [args.lang] if args.lang else LANGUAGES):
         keys = [key for key in args.keys if owners.get(key, lesson) is source]

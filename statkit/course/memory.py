@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from statkit.course.execute import Outcome, Step
+from statkit.course.slides import built_slides
 from statkit.course.source import lesson_paths
 from statkit.course.version import digest, digest_of_files
 
@@ -26,9 +27,10 @@ class Memory:
         self._sources = {name: digest_of_files((lectures / name).glob("*")) for name in names}
 
     def is_current(self, notebook: Path) -> bool:
-        """Whether the notebook is what its present sources were built into."""
+        """Whether the notebook and its slides are what their present sources were built into."""
+        files = [notebook, built_slides(self._lectures, notebook.parent.name, notebook.stem)]
         with suppress(OSError, ValueError):
-            mark = self._mark(notebook, notebook.read_text(encoding="utf-8"))
+            mark = self._mark(notebook, "".join(f.read_text("utf-8") for f in files if f.exists()))
             return not self._afresh and self._path(notebook, "built").read_text("utf-8") == mark
         return False
 

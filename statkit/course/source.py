@@ -21,7 +21,7 @@ _KEY = re.compile(r"(?!.*--)[a-z0-9][a-z0-9_-]{0,55}")
 
 @dataclass(frozen=True)
 class Source:
-    """A lesson or an assignment. Each cell's id is its key, or follows from the key above it."""
+    """A lesson, its slides or an assignment. A cell's id is its key, or follows from one above."""
 
     path: Path
     cells: list[NotebookNode]
@@ -42,7 +42,7 @@ class Source:
         return {key: text for key in code if (text := "\n".join(student_comments(code[key])))}
 
     def translation(self, language: str) -> Path:
-        return self.path.with_name(f"{language}.md")
+        return self.path.with_name(f"{'slides.' * (self.path.stem == 'slides')}{language}.md")
 
     @property
     def language(self) -> str:
@@ -119,7 +119,7 @@ def read_source(path: Path) -> Source:
         above, count = (key, 0) if key else (above, count + 1)
         cell.id = key or f"{above}--{count}"
         cell.source = cell.source.strip("\n")
-    _refuse_repeats(path, [cell.id for cell in cells if "--" not in cell.id])
+    refuse_repeats(path, [cell.id for cell in cells if "--" not in cell.id])
     return Source(path, cells)
 
 
@@ -127,11 +127,11 @@ def read_translation(path: Path) -> dict[str, Section]:
     """Read the sections of a translation, by key. A file that is not there has none."""
     parts = MARK.split(read_text(path))[1:] if path.exists() else []
     keys, digests, texts = parts[0::3], parts[1::3], parts[2::3]
-    _refuse_repeats(path, keys)
+    refuse_repeats(path, keys)
     return {k: Section(text.strip(), d) for k, d, text in zip(keys, digests, texts, strict=True)}
 
 
-def _refuse_repeats(path: Path, keys: list[str]) -> None:
+def refuse_repeats(path: Path, keys: list[str]) -> None:
     if repeated := [key for key, count in Counter(keys).items() if count > 1]:
         raise StatkitError(
             _("{path}: the key {keys} is used twice. Rename one.", path=path, keys=listed(repeated))

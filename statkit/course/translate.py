@@ -21,12 +21,7 @@ from statkit.course.version import digest
 def translate(source: Source, language: str, glossary: list[Term]) -> NotebookNode:
     """Put the prose into `language`, with the English and the R code as fold-outs."""
     language = source.shown_in(language)
-    is_own = language == source.language
-    sections = {} if is_own else read_translation(source.translation(language))
-    if not is_own and (problems := list(_problems(source, sections, language))):
-        path = source.translation(language)
-        raise StatkitError("\n".join(f"{path}: [{key}] {problem}" for key, problem in problems))
-
+    sections = {} if language == source.language else checked_sections(source, language)
     glosser = Glosser(glossary, language)
     cells = copy.deepcopy(source.cells)
     for cell in cells:
@@ -38,6 +33,15 @@ def translate(source: Source, language: str, glossary: list[Term]) -> NotebookNo
             with speaking(language):
                 cell.source = _section(cell, sections.get(cell.id), glosser, source.language)
     return new_notebook(cells)
+
+
+def checked_sections(source: Source, language: str) -> dict[str, Section]:
+    """The translated sections, which are refused unless they follow the present English."""
+    path = source.translation(language)
+    sections = read_translation(path)
+    if problems := list(_problems(source, sections, language)):
+        raise StatkitError("\n".join(f"{path}: [{key}] {problem}" for key, problem in problems))
+    return sections
 
 
 def new_notebook(cells: list[NotebookNode]) -> NotebookNode:
@@ -81,20 +85,20 @@ def _section(
 ) -> str:
     english = prose.to_translate(cell.source)
     if translated is None:
-        parts = [_portable(english)]
+        parts = [portable(english)]
     elif cell.metadata.get("nbgrader", {}).get("solution"):
         parts = [translated.text]  # the student writes over this cell
     elif original != "en":
-        parts = [_portable(translated.text)]
+        parts = [portable(translated.text)]
     else:
-        text = _portable(glosser.gloss(translated.text, english))
-        parts = [text, prose.fold_out(_("In English"), _portable(english), "english")]
+        text = portable(glosser.gloss(translated.text, english))
+        parts = [text, prose.fold_out(_("In English"), portable(english), "english")]
     if r_code := "\n\n".join(prose.R_BLOCK.findall(cell.source)):
         parts.insert(1, prose.fold_out(_("In R"), r_code, "in-r"))
     return "\n\n".join(part for part in parts if part)
 
 
-def _portable(text: str) -> str:
+def portable(text: str) -> str:
     """Rewrite two things that Korean needs and Markdown misreads."""
     # In 1~3 ... 4~5, JupyterLab would strike out what lies between the tildes.
     text = prose.in_words(text, lambda words: re.sub(r"(?<![\\~])~(?!~)", "&#126;", words))
@@ -141,7 +145,7 @@ def _problems(
 
 
 def _is_lesson(source: Source) -> bool:
-    return source.path.stem == "lesson"
+    return source.path.stem in ("lesson", "slides")
 
 
 def _comment_differences(english: str, translated: str) -> Iterator[str]:
@@ -162,3 +166,5 @@ def _differences(english: str, translated: str) -> Iterator[str]:
     levels = [[level for level, _words in prose.headings(text)] for text in (english, translated)]
     if levels[0] != levels[1]:
         yield _("Its headings differ from the English in number or level.")
+    if len(prose.PAUSE.findall(english)) != len(prose.PAUSE.findall(translated)):
+        yield _("Its pauses (. . .) differ from the English in number.")

@@ -18,6 +18,7 @@ from statkit.plots.picture import SCREEN_DPI, described, palette_png
 from statkit.teaching.canvas import LIVE_DPI
 from statkit.teaching.guesses import Number, Pick
 from statkit.teaching.handles import Grip, Values
+from statkit.teaching.outlines import outlines
 from statkit.teaching.scene import Scene
 from statkit.teaching.still import still
 
@@ -147,6 +148,7 @@ class Session:
             ends = {"low": question.low, "high": question.high}
             guess["refusal"] = _("Write a number from {low:g} to {high:g}.", **ends)
             guess["reply"] = f"{_('Your guess: {guess}.')} {result}"
+        guess["outlines"] = outlines(explorer, lambda: [*map(self._place, explorer.grips())])
         explorer.set(**before)
         return guess
 

@@ -35,27 +35,29 @@ def explorer_in(cell: NotebookNode) -> dict | None:
     )
 
 
-def cell_blocks(cell: NotebookNode, lesson: str, folder: Path, brief: bool = False) -> list[str]:
-    """A cell's text or code, then each of its outputs. Pictures are saved under `folder`.
-
-    Code that teaches no statistics is folded away, or left out if `brief`.
-    """
+def cell_blocks(cell: NotebookNode, lesson: str, folder: Path) -> list[str]:
+    """A cell's text or code, then its outputs. Code that teaches no statistics is folded away."""
     if cell.cell_type == "markdown":
         return [link_to_pages(cell.source)]
     code = f"````python\n{cell.source}\n````"
     if len(cell.outputs) == 1 and (box := answer_box(_marks(cell.outputs[0]).get("exercise"))):
         begun = len(cell.source.strip().splitlines()) > 3  # more than a blank and its check
         return [code, _raw(box)] if begun else [_raw(box)]
-    outputs = [
-        _output(output, folder / PICTURES / f"{lesson}-{cell.id}-{number}.png")
-        for number, output in enumerate(cell.outputs, start=1)
-    ]
+    outputs = output_blocks(cell, lesson, folder)
     if not (cell.metadata.get("jupyter", {}).get("source_hidden") or explorer_in(cell)):
         return [code, *outputs]
     folded = (
         f'<details class="code">\n<summary>{_("Show the code")}</summary>\n\n{code}\n\n</details>'
     )
-    return outputs if brief else [folded, *outputs]
+    return [folded, *outputs]
+
+
+def output_blocks(cell: NotebookNode, lesson: str, folder: Path) -> list[str]:
+    """Each of a cell's outputs. Pictures are saved under `folder`."""
+    return [
+        _output(output, folder / PICTURES / f"{lesson}-{cell.id}-{number}.png")
+        for number, output in enumerate(cell.outputs, start=1)
+    ]
 
 
 def _marks(output: NotebookNode) -> dict:

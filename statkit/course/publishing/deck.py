@@ -1,8 +1,6 @@
-"""A lesson as a reveal.js deck, whose blocks `static/deck.js` deals out on slides."""
+"""A lesson's written slides as a reveal.js deck."""
 
 import html
-import re
-from collections.abc import Iterator
 from pathlib import Path
 
 from markdown_it import MarkdownIt
@@ -13,76 +11,72 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import get_lexer_by_name
 
 from statkit.base.language import _, get_language
+from statkit.course import prose
 from statkit.course.lesson import title
-from statkit.course.publishing.cells import cell_blocks, content
+from statkit.course.publishing.cells import link_to_pages, output_blocks
 
-_PAGE = """<!doctype html>
-<html lang="{language}">
-<head>
+_STYLES = ["reveal/reveal", "katex/katex.min", "panel", "notice", "course", "deck"]
+_SCRIPTS = ["reveal/reveal", "reveal/notes", "katex/katex.min", "typeset", "live", "deck"]
+_COLOURS = HtmlFormatter(nowrap=True)
+
+
+def deck(slides: NotebookNode, lesson: NotebookNode, name: str, course: str, folder: Path) -> str:
+    """The deck's page, in the current language, to be saved in `folder` beside the lesson's."""
+    cells = {cell.id: cell for cell in [*lesson.cells, *slides.cells]}
+    written = [cell for cell in slides.cells if cell.cell_type == "markdown"]
+    # With the class print-pdf, reveal.js leaves printing to deck.css.
+    return f"""<!doctype html>
+<html lang="{get_language()}" class="print-pdf">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{title}</title>
+<title>{html.escape(title(lesson))} - {html.escape(course)}</title>
 <link rel="icon" href="data:,">
-<link rel="stylesheet" href="_static/reveal/reveal.css">
-<link rel="stylesheet" href="_static/katex/katex.min.css">
-<style>{colours}</style>
-<link rel="stylesheet" href="_static/panel.css">
-<link rel="stylesheet" href="_static/notice.css">
-<link rel="stylesheet" href="_static/course.css">
-<link rel="stylesheet" href="_static/deck.css">
-</head>
+<style>{"".join(_COLOURS.get_token_style_defs(".slides"))}</style>
+{"".join(f'<link rel="stylesheet" href="_static/{each}.css">' for each in _STYLES)}
 <body data-theme="light">
-<div class="reveal"><div class="slides"></div><div class="flow fit highlight">
-{blocks}
+<div class="reveal"><div class="slides">
+{"".join(_slide(slide, cells, f"{name}-{slide.id}", folder) for slide in written)}
 </div></div>
 <footer>
-<button onclick="Reveal.prev(); this.blur()" aria-label="{previous}">◀</button>
-<button onclick="Reveal.next(); this.blur()" aria-label="{next}">▶</button>
-<a href="{name}.html">{leave}</a>
+<button onclick="Reveal.prev(); this.blur()" aria-label="{_("Previous")}">◀</button>
+<button onclick="Reveal.next(); this.blur()" aria-label="{_("Next")}">▶</button>
+<a href="{name}.html">{_("Back to the lesson")}</a>
+<button onclick="Reveal.getPlugin('notes').open(); this.blur()">{_("Speaker's view")}</button>
+<button onclick="print(); this.blur()">{_("Print a handout")}</button>
 </footer>
-<script src="_static/reveal/reveal.js"></script>
-<script src="_static/katex/katex.min.js"></script>
-<script src="_static/typeset.js"></script>
-<script src="_static/live.js"></script>
-<script src="_static/deck.js"></script>
-</body>
+{"".join(f'<script src="_static/{each}.js"></script>' for each in _SCRIPTS)}
 </html>
 """
-_COLOURS = HtmlFormatter(nowrap=True)
-_NEW_SLIDE, _NEXT_PRESS = '<hr class="first">', '<hr class="answer">'
-_ASKS = "**guess first"
-_FOLDED_ANSWER = re.compile(r'(?s)<details class="statkit-[^>]*>.*?</summary>(.*)</details>')
 
 
-def deck(notebook: NotebookNode, english: NotebookNode, name: str, folder: Path) -> str:
-    """The deck's page, in the current language, to be saved in `folder` beside the lesson's."""
-    markdown = MarkdownIt("commonmark", {"highlight": _coloured}).enable("table")
-    markdown.use(dollarmath_plugin, double_inline=True, allow_labels=False)
-    questions = {cell.id for cell in english.cells if _ASKS in cell.source.lower()}
-    return _PAGE.format(
-        language=get_language(),
-        title=html.escape(title(notebook)),
-        colours="\n".join(_COLOURS.get_token_style_defs(".highlight")),
-        blocks=markdown.render("\n\n".join(_blocks(notebook, questions, name, folder))),
-        name=name,
-        previous=_("Previous"),
-        next=_("Next"),
-        leave=_("Back to the lesson"),
+def _slide(slide: NotebookNode, cells: dict[str, NotebookNode], name: str, folder: Path) -> str:
+    settings, text = slide.metadata, link_to_pages(slide.source)
+    headline, _break, body = prose.NOTE.sub("", text).partition("\n")
+    first, *later = prose.PAUSE.split(body)
+    blocks = [first]
+    if "code" in settings:
+        blocks.append(f"````python\n{cells[settings.code].source}\n````")
+    if key := settings.get("show") or settings.get("code"):
+        blocks += output_blocks(cells[key], name, folder)
+    if not later and 'class="output explorer guess"' in blocks[-1]:
+        later = [""]  # the key press that shows the result
+    blocks += [f'<div class="fragment">\n\n{part}\n\n</div>' for part in later]
+
+    minutes = settings.get("minutes", "1")
+    notes = [" · ".join([_("{n} min", n=minutes), *filter(None, [settings.get("slides")])])]
+    expect = f"**{_('Wrong answer to expect')}**: "
+    notes += [expect * bool(wrong) + words for wrong, words in prose.NOTE.findall(text)]
+    return (
+        f'<section id="{slide.id}" data-timing="{60 * float(minutes):.0f}">{_html([headline])}'
+        f'<div class="body">{_html(blocks)}</div>'
+        f'<aside class="notes">{_html(notes)}</aside></section>\n'
     )
 
 
-def _blocks(notebook: NotebookNode, questions: set[str], name: str, folder: Path) -> Iterator[str]:
-    for cell in content(notebook):
-        kind = cell.metadata.get("slideshow", {}).get("slide_type")
-        if kind in ("skip", "notes"):
-            continue
-        if mark := {"slide": _NEW_SLIDE, "subslide": _NEW_SLIDE, "fragment": _NEXT_PRESS}.get(kind):
-            yield mark
-        for block in cell_blocks(cell, name, folder, brief=True):
-            block = re.sub(r'(?s)<details class="english">.*?</details>', "", block)
-            yield _FOLDED_ANSWER.sub(rf"{_NEXT_PRESS}\n\n\1", block)
-        if cell.id in questions:
-            yield _NEXT_PRESS
+def _html(blocks: list[str]) -> str:
+    markdown = MarkdownIt("commonmark", {"highlight": _coloured}).enable("table")
+    markdown.use(dollarmath_plugin, double_inline=True, allow_labels=False)
+    return markdown.render("\n\n".join(blocks))
 
 
 def _coloured(code: str, language: str, _options: str) -> str:

@@ -9,7 +9,7 @@ from nbformat import NotebookNode
 from statkit.base.language import _, get_language
 from statkit.course.lesson import title
 from statkit.course.plan import Plan
-from statkit.course.publishing.cells import cell_blocks, explorer_in
+from statkit.course.publishing.cells import explorer_in, output_blocks
 from statkit.course.publishing.lite import lesson_address
 from statkit.course.publishing.scripting import where_work_is_kept
 from statkit.course.updating.overview import as_markdown
@@ -17,18 +17,17 @@ from statkit.course.updating.overview import as_markdown
 
 @dataclass(frozen=True)
 class Offer:
-    """The course, the wheel that students may install, and the site's address if it is known."""
+    """The course, the wheel to install, the site's address if known, and the decks' names."""
 
     plan: Plan
     wheel: str
     address: str
+    decks: list[str]
 
     def links(self, name: str) -> list[str]:
         """The other forms of a lesson."""
-        links = [
-            f'<a href="{name}.slides.html">{_("Slides")}</a>',
-            f'<a href="{name}.ipynb" download>{_("Notebook")}</a>',
-        ]
+        links = [f'<a href="{name}.slides.html">{_("Slides")}</a>'] if name in self.decks else []
+        links.append(f'<a href="{name}.ipynb" download>{_("Notebook")}</a>')
         how = _("In Colab, choose File, Upload notebook.")
         colab = f'<a href="{name}.colab.ipynb" download title="{how}">Colab</a>'
         return [*links, colab] if self.address else links
@@ -84,7 +83,7 @@ def _first_explorer(lessons: dict[str, NotebookNode], folder: Path) -> list[str]
         for cell in lesson.cells:
             if (explorer := explorer_in(cell)) and not explorer["spec"].get("guess"):
                 invitation = _("Try it. Python is downloaded when you first move a control.")
-                return [invitation, *cell_blocks(cell, name, folder, brief=True)]
+                return [invitation, *output_blocks(cell, name, folder)]
     return []
 
 

@@ -24,6 +24,7 @@ from statkit.course.publishing.runtime import check_distribution, write_runtime
 from statkit.course.publishing.scripting import FRONT_END, page_script
 from statkit.course.publishing.sphinx_run import run_sphinx
 from statkit.course.publishing.wheels import whole_course
+from statkit.course.slides import built_slides
 from statkit.course.source import lesson_paths
 from statkit.course.speaking import speaking
 from statkit.course.updating.folder import lessons_in, plan_of
@@ -61,8 +62,8 @@ def _make(site: Path, work: Path, lectures: Path, pyodide: Path | None, address:
         for language, lessons in course.items():
             target = site / language
             with speaking(language):
-                texts = pages(lectures, lessons, target, Offer(plan, wheel.name, address))
-                write_decks(lessons, course.get("en", lessons), target)
+                offer = Offer(plan, wheel.name, address, write_decks(lectures, lessons, target))
+                texts = pages(lectures, lessons, target, offer)
                 _write_notebooks(lectures, lessons, target, address)
                 title = html.escape(course_title(plan))
                 jobs.append(partial(run_sphinx, texts, title, work / language, target))
@@ -79,24 +80,29 @@ def _make(site: Path, work: Path, lectures: Path, pyodide: Path | None, address:
 
 
 def read_lessons(lectures: Path, language: str) -> Lessons:
-    lessons = {}
-    for lesson in lesson_paths(lectures):
-        path = notebook_path(lectures, language, lesson.parent.name)
-        if not path.exists():
-            raise StatkitError(_("{path} is missing. Run: statkit build", path=path))
-        lessons[path.stem] = nbformat.reads(read_text(path), 4)
-    return lessons
+    names = [path.parent.name for path in lesson_paths(lectures)]
+    return {name: _built(notebook_path(lectures, language, name)) for name in names}
 
 
-def write_decks(lessons: Lessons, english: Lessons, target: Path) -> None:
-    """The decks of the current language, and the files that they share with its pages."""
+def _built(path: Path) -> nbformat.NotebookNode:
+    if not path.exists():
+        raise StatkitError(_("{path} is missing. Run: statkit build", path=path))
+    return nbformat.reads(read_text(path), 4)
+
+
+def write_decks(lectures: Path, lessons: Lessons, target: Path) -> list[str]:
+    """Write the current language's decks and what they share with its pages. Name the decks."""
     here = Path(__file__).parent
     for static in (here / "static", here.parents[1] / "plots/fonts"):
         shutil.copytree(static, target / "_static", dirs_exist_ok=True)
     shutil.copy(FRONT_END / "panel.css", target / "_static")
     write(target / "_static/live.js", page_script())
-    for name, lesson in lessons.items():
-        write(target / f"{name}.slides.html", deck(lesson, english[name], name, target))
+    names = [name for name in lessons if (lectures / name / "slides.md").exists()]
+    course = course_title(read_plan(lectures))
+    for name in names:
+        slides = _built(built_slides(lectures, get_language(), name))
+        write(target / f"{name}.slides.html", deck(slides, lessons[name], name, course, target))
+    return names
 
 
 def _write_notebooks(lectures: Path, lessons: Lessons, target: Path, address: str) -> None:

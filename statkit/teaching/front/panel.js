@@ -2,6 +2,7 @@
 // Any host can mount it: docs/explorers.md has the protocol.
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const TRACING_PAPER = '<svg class="statkit-trace" viewBox="0 0 1 1" preserveAspectRatio="none"><path/></svg>';
 const REACH = 24; // pixels around a handle that count as hitting it
 
 function make(tag, properties = {}, ...children) {
@@ -74,6 +75,7 @@ export function mount(el, { spec, frame, image }, host) {
   root.classList.toggle("statkit-guess", Boolean(spec.guess));
   root.style.setProperty("--natural-width", `${spec.width}px`);
   root.style.setProperty("--shape", spec.width / spec.height);
+  if (host.offline && spec.guess) root.style.setProperty("--result", `url(data:image/png;base64,${spec.guess.result.png})`);
   root.append(form, stage, readout, problem);
   el.append(root);
 
@@ -89,7 +91,7 @@ export function mount(el, { spec, frame, image }, host) {
   let busy = false;
   let drag = null;
   async function tell(event) {
-    if (host.offline && answerOffline(event)) return;
+    if (host.offline && spec.guess && answerOffline(event) && !busy) return;
     waiting.push(event);
     if (busy) return;
     root.ariaBusy = busy = true;
@@ -98,6 +100,7 @@ export function mount(el, { spec, frame, image }, host) {
         const answer = await host.send({ events: waiting.splice(0) });
         // A guess that was refused must not be followed by the result.
         if (spec.guess && answer.frame.error) waiting = [];
+        if (!waiting.length) trace((pen = "")); // Python has drawn it
         show(answer);
       }
     } catch (error) {
@@ -151,10 +154,43 @@ export function mount(el, { spec, frame, image }, host) {
   }
 
   const opening = { frame, image };
+  let pen = ""; // what has been sketched but not yet drawn by Python
+  function trace(path, [left, bottom, right, top] = [0, 1, 1, 0]) {
+    if (!host.offline || !spec.guess) return;
+    if (!stage.querySelector("svg")) picture.insertAdjacentHTML("afterend", TRACING_PAPER);
+    stage.querySelector("path").setAttribute("d", path);
+    stage.querySelector("svg").style.clipPath = `rect(${[top, right, bottom, left].map((at) => `${100 * at}%`).join(" ")})`;
+  }
+
+  /** Python has drawn some guesses in advance. A number lies between two of them. */
+  function outline(guess) {
+    const { outlines = [], reply } = spec.guess;
+    const next = outlines.findIndex(({ at }, i) => (reply ? i && at >= guess : at === guess));
+    const [from, to] = [outlines[reply ? next - 1 : next], outlines[next]];
+    if (!to) return null;
+    const share = reply ? (guess - from.at) / (to.at - from.at) : 0;
+    const between = (a, b = a) => a.split(" ").map((x, i) => x * (1 - share) + (b.split(" ")[i] ?? x) * share);
+    const path = from.lines.map((line, i) => `M${between(line, to.lines[i])}h0`).join("");
+    return { path, box: between(from.box), handle: between(from.handle, to.handle) };
+  }
+
+  /** The number that a handle is dragged or nudged to. */
+  function dragged({ path, nudge }) {
+    const { low, high, step } = spec.fields[0];
+    const steps = Array.from({ length: 1.001 + (high - low) / step }, (_, i) => +(low + i * step).toFixed(9));
+    const off = (guess) =>
+      nudge
+        ? Math.abs((frame.values.guess ?? low) + step * (nudge[0] - nudge[1]) - guess)
+        : Math.hypot(...outline(guess).handle.map((at, i) => at - path.at(-1)[i]));
+    return { guess: steps.reduce((best, guess) => (off(guess) < off(best) ? guess : best)) };
+  }
+
   function answerOffline(event) {
-    const { replies, reply, result } = spec.guess ?? {};
-    const changes = event.set ?? event.restore;
-    if (!changes || !result) return false;
+    const { replies, reply, result, outlines } = spec.guess;
+    if (event.path && !reply) return trace((pen += `${"grab" in event || !pen ? "M" : "L"}${event.path}h0`)), host.fromDisk;
+    const changes = event.set ?? event.restore ?? (reply && outlines && dragged(event));
+    if (!changes) return false;
+    if (frame.values.answered && changes.answered === false) trace((pen = ""));
     const values = { ...frame.values, ...changes };
     const guessed = values.guess !== undefined;
     if (guessed && !reply && !replies[values.guess]) return false; // a sketch needs Python
@@ -166,6 +202,11 @@ export function mount(el, { spec, frame, image }, host) {
       }
     }
     const next = { ...opening.frame, values, texts: { guess: String(values.guess ?? "") } };
+    const drawn = guessed && outline(values.guess);
+    if (drawn) {
+      trace(drawn.path, drawn.box);
+      next.handles = next.handles.map((handle) => ({ ...handle, x: drawn.handle[0], y: drawn.handle[1] }));
+    }
     if (values.answered) {
       const line = replies[values.guess] ?? reply?.replace("{guess}", values.guess);
       Object.assign(next, { handles: [], lines: guessed ? [line] : result.lines });
@@ -178,7 +219,7 @@ export function mount(el, { spec, frame, image }, host) {
   if (spec.guess) {
     // The result needs a guess.
     fields[1].row.addEventListener("click", (event) => {
-      if (frame.values.answered || busy || "guess" in frame.values) return;
+      if (frame.values.answered || busy || pen || "guess" in frame.values) return;
       event.stopPropagation();
       problem.textContent ||= spec.guess.missing;
     }, true);
@@ -291,7 +332,7 @@ export function mount(el, { spec, frame, image }, host) {
   if (host.saved && !frame.saved) tell({ restore: host.saved });
   return {
     picture,
-    reveal: () => tell({ set: { answered: true } }),
+    reveal: (answered) => answered === frame.values.answered || tell({ set: { answered } }),
     pageChanged: () => frame.values.answered && spec.guess && unfold(true),
     remove() {
       sizes.disconnect();

@@ -25,7 +25,7 @@ function startExplorer(element, python) {
     return { frame: answer.reply, image: answer.image };
   };
   element.replaceChildren();
-  element.panel = mount(element, { spec, frame, image }, { send, offline: true, ...memory(element.id) });
+  element.panel = mount(element, { spec, frame, image }, { send, offline: true, fromDisk: location.protocol === "file:", ...memory(element.id) });
 }
 
 function startExercise(form, python) {
