@@ -28,7 +28,7 @@ from tests.browser.site import (
 )
 from tests.course.small_course import LECTURES
 
-LESSON = "00-start-here"
+LESSON, DECK = "00-start-here", "04-cross-validation"
 PATH = f"sv/{LESSON}.ipynb"
 NO_KERNEL = {
     "body": "export const loadPyodide = () => new Promise(() => {});",
@@ -48,6 +48,9 @@ def site(tmp_path_factory):
     others = shutil.ignore_patterns("0[1-9]-*", "1[0-9]-*", "assignments")
     shutil.copytree(LECTURES, root / "lectures", ignore=others)
     shutil.copytree(NOTEBOOKS, root / "notebooks", ignore=others)
+    shutil.copytree(LECTURES / DECK, root / "lectures" / DECK)
+    for built in NOTEBOOKS.glob(f"*/{DECK}.ipynb"):
+        shutil.copy(built, root / "notebooks" / built.parent.name)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(publishing, "LANGUAGES", ["en", "sv"])
         publishing.publish(root / "lectures", root / "site", pyodide)
@@ -114,14 +117,14 @@ def present_a_deck(page, server):
         page.evaluate(f"Reveal.slide(Reveal.getIndices({slide}).h, 0, -1)")
         return page.locator(f"section.present {selector}")
 
-    page.goto(f"{server.address}en/{LESSON}.slides.html")
+    page.goto(f"{server.address}en/{DECK}.slides.html")
     page.wait_for_selector("body.fitted")
     picture = go_to(".guess").locator("img")
     question = picture.get_attribute("src")
     page.keyboard.press("Space")
     expect(picture).not_to_have_attribute("src", question)
 
-    explorer = go_to(EXPLORER)
+    explorer = go_to(".explorer:not(.guess):has([type=range])")
     move(explorer)
     expect(explorer).to_be_in_viewport(ratio=1)
     page.keyboard.press("PageDown")  # the slider still has the focus
