@@ -17,7 +17,8 @@ HEAD = '<meta charset="utf-8"><script src="katex/katex.min.js"></script><script 
 def test_it_answers_brings_a_miss_back_and_remembers(tmp_path):
     titles = {lesson(tmp_path, "1-a", "abcdef"): "First", lesson(tmp_path, "2-b"): "<Second>"}
     site = shutil.copytree(Path(publishing.__file__).with_name("static"), tmp_path / "site")
-    text = f"<!doctype html>{HEAD}</script>{html(practice_page(titles, site))}"
+    body = f'<section id="practice">{html(practice_page(titles, site))}</section>'  # as Sphinx does
+    text = f"<!doctype html>{HEAD}</script>{body}"
     (site / "practice.html").write_text(text, encoding="utf-8")
     with chromium() as browser:
         page = browser.new_page(viewport={"width": 390, "height": 800})

@@ -3,7 +3,7 @@
 const DRAWS = {};
 
 document.addEventListener("DOMContentLoaded", () => {
-  const page = document.getElementById("practice");
+  const page = document.getElementById("quiz");
   const part = (selector) => page.querySelector(selector);
   const words = JSON.parse(page.dataset.words);
   const boxes = [...page.querySelectorAll("[data-kinds]")];

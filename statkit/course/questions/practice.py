@@ -39,7 +39,7 @@ def practice_page(titles: dict[Path, str], site: Path) -> str:
 
 {about}
 
-<div id="practice" class="no-search" data-words="{escape(json.dumps(words))}">
+<div id="quiz" class="no-search" data-words="{escape(json.dumps(words))}">
 <link rel="stylesheet" href="practice/practice.css">
 <details><summary>{_("Lessons")}</summary>{"".join(boxes)}</details>
 <form><div id="asked"></div><div id="fields"></div><div id="verdict" role="status"></div>
