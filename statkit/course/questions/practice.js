@@ -8,7 +8,7 @@ document.addEventListener("DOMContentLoaded", () => {
   const words = JSON.parse(page.dataset.words);
   const boxes = [...page.querySelectorAll("[data-kinds]")];
   const kindsOf = (box) => JSON.parse(box.dataset.kinds);
-  const key = `statkit practice ${new URL("..", location).pathname}`; // one for all languages
+  const key = `statkit ${location.pathname} practice`; // so "My work" downloads it too
   // Each kind has a streak of right answers, the turn when it is due, and its next draw.
   let memory = { lessons: [boxes[0].value], turn: 0, kinds: {} };
   let kind, card, marked;
