@@ -47,7 +47,6 @@ function startExercise(form, python) {
     } catch (error) {
       verdict.textContent = error.message;
     }
-    form.dispatchEvent(new Event("answered", { bubbles: true }));
   };
   form.addEventListener(form.querySelector("[type=radio]") ? "change" : "submit", check);
   form.oninput = () => {
