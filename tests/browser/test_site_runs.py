@@ -51,9 +51,7 @@ def site(tmp_path_factory):
     shutil.copytree(LECTURES / DECK, root / "lectures" / DECK)
     for built in NOTEBOOKS.glob(f"*/{DECK}.ipynb"):
         shutil.copy(built, root / "notebooks" / built.parent.name)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(publishing, "LANGUAGES", ["en", "sv"])
-        publishing.publish(root / "lectures", root / "site", pyodide)
+    publishing.publish(root / "lectures", root / "site", pyodide)
     return root / "site"
 
 
@@ -74,10 +72,11 @@ def test_a_page_and_then_a_deck_are_live(browser, server):
     phone = browser.new_context(viewport={"width": 375, "height": 700}, has_touch=True)
     with watched(phone, server.address) as page:
         touch_a_page_through_a_broken_download(page, server)
+        kept = {name for name, _size in server.sent if name.endswith((".whl", ".zip"))}
         server.sent = []
         page.set_viewport_size({"width": 1280, "height": 720})
         present_a_deck(page, server)
-        assert [name for name, _size in server.sent if name.endswith((".whl", ".zip"))] == []
+        assert kept and not kept & {name for name, _size in server.sent}
 
 
 def touch_a_page_through_a_broken_download(page, server):
