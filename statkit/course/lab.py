@@ -39,7 +39,7 @@ def prepare(folder: Path, language: str | None = None) -> str:
     if language:
         check_choice("--lang", language, offered)
     wishes = [language, read_record(folder).get("language"), get_language(), *offered]
-    set_language(next(wish for wish in wishes if wish in offered))
+    set_language(next(str(wish) for wish in wishes if wish in offered))
     update_folder(folder, shipped_notebooks())
     last = last_worked_on(folder, [language] if language else offered)
     return last or lessons_in(shipped_notebooks(), get_language())[0]

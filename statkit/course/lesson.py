@@ -55,7 +55,7 @@ def course_link() -> str:
 
 
 def navigation(place: str, *links: str) -> NotebookNode:
-    metadata = {"tags": [NAVIGATION], "slideshow": {"slide_type": "skip"}}
+    metadata = {"tags": [NAVIGATION]}
     text = " &emsp; ".join(links)
     return nbformat.v4.new_markdown_cell(text, id=f"{NAVIGATION}--{place}", metadata=metadata)
 

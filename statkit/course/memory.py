@@ -22,7 +22,8 @@ class Memory:
         code = digest_of_files([*LIBRARY.rglob("*"), *lectures.glob("*/exercises.py")])
         self._setting = (sys.version, sorted(packages), code)
         names = [path.parent.name for path in lesson_paths(lectures)]
-        self._shared = (self._setting, names, digest_of_files(lectures.glob("*.toml")))
+        shared = [*lectures.glob("*.toml"), *lectures.glob("*/questions*")]
+        self._shared = (self._setting, names, digest_of_files(shared))
         # Taken now, so that a file saved during the build does not count as built.
         self._sources = {name: digest_of_files((lectures / name).glob("*")) for name in names}
 
