@@ -6,7 +6,7 @@ A student who has seen the exam questions will score well, but the score says li
 in the same position when we judge it on the data it was fitted to. In this lesson we hide some
 of the questions.
 
-**Time:** about 45 minutes, and 5 more for the optional exercise. **You need:** SSE, $R^2$ and the Python of [lesson 0](00-start-here.ipynb), and
+**Time:** about 85 minutes, in two parts. **You need:** SSE, $R^2$ and the Python of [lesson 0](00-start-here.ipynb), and
 polynomials and overfitting from [lesson 2](02-flexibility.ipynb).
 
 Afterwards you can
@@ -37,7 +37,7 @@ A model generalises if it also predicts observations that it has never seen. We 
 The observations that we fit it to are its training data, and those that we try it on are its
 test data.
 
-The 15 black points are simulated around a wave, to reconstruct a picture in the lecture. A straight line
+The 15 black points are simulated around a wave. A straight line
 and a polynomial of degree 13 have been fitted to them.
 
 **Guess first:** which will have the smaller errors on 25 new points from the same wave?
@@ -48,7 +48,7 @@ explore.guess_the_better_model()
 
 # %% two-models [markdown] slides="Stockholm 23" tags=["conclusion"]
 r"""
-The line, although it is underfitted. The red segments are the prediction errors. To pass close to every
+The line has the smaller errors, although it is underfitted. The red segments are the prediction errors. To pass close to every
 training point, the curve swings far out between them, and a few large errors outweigh many small ones.
 The training errors would never have revealed this overfitting.
 """
@@ -67,6 +67,22 @@ Both parts should resemble the whole. But files are often sorted: if households 
 district, the last 30% may all be neighbours. So we shuffle the rows before we split them.
 """
 
+# %% exercise-sorted [markdown]
+r"""
+### Exercise 1: a sorted file
+
+A file lists 200 flats by price, with the cheapest first. Without shuffling, you fit `price ~ area` to the first
+140 rows and test it on the last 60. What should you expect? Answer with a letter in quotes.
+
+- **a.** The test flats are mostly predicted too low, so the model looks worse than it is.
+- **b.** The test flats are alike and so easy to predict, and the model looks better than it is.
+- **c.** The test is fair, since the model has seen none of the test flats.
+"""
+
+# %%
+sorted_file = ...
+exercises.sorted_file.check(sorted_file)
+
 # %% rmse [markdown] slides="Stockholm 26-28"
 r"""
 ## One number for the errors
@@ -83,13 +99,12 @@ $$
 $$
 
 Dividing makes test sets of different sizes comparable. The root brings back the unit of $y$, so
-read RMSE as the size of a typical error. SSE returns in the next lesson.
-(Slide 27 of the lecture labels the first sum RMSE. It is the SSE.)
+read RMSE as the size of a typical error.
 """
 
 # %% exercise-rmse [markdown]
 r"""
-### Exercise 1: RMSE by hand
+### Exercise 2: RMSE by hand
 
 A model predicts how many minutes a delivery takes. What is its RMSE on these four test deliveries?
 
@@ -105,11 +120,23 @@ Use pen and paper, or `np.sqrt` for the root.
 delivery_rmse = ...
 exercises.delivery_rmse.check(delivery_rmse)
 
+# %% exercise-rival [markdown]
+r"""
+### Exercise 3: one large miss
+
+A rival model predicts three of the four deliveries exactly, but misses the fourth. Its RMSE is the same as
+that of the model above. By how many minutes does it miss?
+"""
+
+# %%
+one_miss = ...
+exercises.one_miss.check(one_miss)
+
 # %% example [markdown] slides="Stockholm 29-30"
 r"""
 ## An example in three steps
 
-The lecture's simulated data have 100 observations of a response `y` and three possible predictors.
+These simulated data have 100 observations of a response `y` and three possible predictors.
 Which of them should we use to predict well? We will split, fit and evaluate to find out.
 Here are the first rows. Python numbers them from 0.
 
@@ -129,7 +156,7 @@ data.head(4)
 r"""
 ### Step 1: split
 
-`shuffled=True` puts the rows in the lecture's random order, so that we get its numbers. Then
+`shuffled=True` puts the rows in a random order that is the same for everyone. Then
 `[:70]` takes the first 70 rows and `[70:]` the remaining 30.
 
 ```r
@@ -151,10 +178,15 @@ explore.show_the_shuffle()
 # %% split-reading [markdown] slides="Stockholm 24, 31"
 r"""
 Each mark is one row. The test rows are the last 30 after shuffling, but they come from all over
-the file. For data of your own, `train, test = sk.train_test_split(data, train=0.7, seed=1)`
-shuffles and splits in one go. The seed is any whole number: the same seed always gives the same shuffle.
-{{ assert set(test.index // 25) == {0, 1, 2, 3} }}
+the file. {{ assert set(test.index // 25) == {0, 1, 2, 3} }}
+
+For other data, `sk.train_test_split` shuffles and splits in one go. The seed is any whole number: the same
+seed always gives the same shuffle. We give the two parts new names, so that `train` and `test` stay as they are.
 """
+
+# %%
+my_train, my_test = sk.train_test_split(data, train=0.7, seed=1)
+print(len(my_train), len(my_test))
 
 # %% fit [markdown] slides="Stockholm 32"
 r"""
@@ -177,8 +209,7 @@ r"""
 ### Step 3: evaluate
 
 Both predictors have tiny p-values, and $R^2$ is {{ model1.r_squared:.2f }}. But all of that
-describes the training data. (We need none of the summary's other figures here. Like adjusted R², AIC and BIC
-weigh the fit against the number of coefficients, but for them lower is better.)
+describes the training data, as does the rest of the summary.
 Now we predict the test rows, and follow the three formulas.
 {{ assert model1.coef_table["p_value"].iloc[1:].max() < 1e-10 }}
 
@@ -197,7 +228,7 @@ rmse = np.sqrt(mse)  # back to the unit of y
 print(f"R² = {model1.r_squared:.7f}, SSE = {sse:.7f}")
 print(f"MSE = {mse:.7f}, RMSE = {rmse:.7f}")
 
-# %% holdout [markdown] slides="Stockholm 33" source="statkit.comparison.splits.holdout"
+# %% holdout [markdown] slides="Stockholm 33"
 r"""
 On a new row, the model's error is typically about {{ rmse:.1f }}. On its own training rows the
 RMSE is only {{ sk.holdout(model1, train).rmse:.1f }}. {{ assert sk.holdout(model1, train).rmse < rmse }}
@@ -205,11 +236,32 @@ Training errors tend to be the smaller, but with so simple a model most of this 
 {{ assert 2 * (np.sqrt(73 / 70) - np.sqrt(67 / 70)) < 0.25 * (rmse - sk.holdout(model1, train).rmse) }}
 
 `sk.holdout` does the whole calculation, and its result has the parts `.sse`, `.mse` and `.rmse`.
-Its source is in the fold-out.
 """
 
 # %%
 sk.holdout(model1, test)
+
+# %% exercise-baseline [markdown]
+r"""
+### Exercise 4: no predictors at all
+
+Is {{ rmse:.1f }} a good RMSE? We need something to compare it with. Without predictors, you must give every
+test row the same prediction. Use a mean of `y` that keeps to the rules of the three steps. What is its test RMSE?
+"""
+
+# %%
+baseline_rmse = ...
+exercises.baseline_rmse.check(baseline_rmse)
+
+# %% break [markdown]
+r"""
+## A good place to stop
+
+You can now judge one model: shuffle and split the rows, fit it to the training data, and compute its RMSE on the
+test data. In part 2 we use that to choose between models, and see how much of the result is luck.
+
+To go on later, open the lesson again and continue from the next cell. The cells that it builds on are run for you.
+"""
 
 # %% second-model [markdown] slides="Stockholm 34"
 r"""
@@ -257,40 +309,33 @@ explore.guess_the_third_predictor()
 
 # %% other-splits-result [markdown] slides="Stockholm 35" tags=["conclusion"]
 r"""
-In only a few, and then very narrowly, whereas $R^2$ prefers it every time. The coefficient of `x3` fits
-noise in the training rows, which tends to do harm on the test rows. So we keep the simpler model. Here we
-know that this is right, for `y` was simulated from `x1` and `x2` alone.
+Model 2 wins only the few splits that are marked with orange triangles, and so narrowly that they almost touch
+the zero line. The coefficient of `x3` fits noise in the training rows, which tends to do harm on the test rows.
+So we keep the simpler model. Here we know that this is right, for `y` was simulated from `x1` and `x2` alone.
+
+But new splits are not new data. All of them reuse the same 100 rows, in which `x3` happens to be unusually useless.
+If we simulate fresh rows each time, model 2 wins about four times in ten. A narrow win on one test set
+therefore says little.
 """
 
 # %% exercise-smaller [markdown]
 r"""
-### Exercise 2: can we drop one more?
+### Exercise 5: only one predictor
 
-Compute the test RMSE of the model `y ~ x1`, with the same `train` and `test`. Do we need `x2`?
+Suppose that you can afford to measure only one of the three predictors. Choose it without looking at `test`.
+What is the test RMSE of that model, and how much worse is it than model 1? Give the RMSE as your answer.
 """
 
 # %%
 x1_rmse = ...
 exercises.x1_rmse.check(x1_rmse)
 
-# %% exercise-baseline [markdown] tags=["optional"]
-r"""
-### Exercise 3: no predictors at all
-
-Is {{ rmse:.1f }} a good RMSE? We need something to compare it with. Predict every test row by the
-mean of `y` in the training data, and compute the test RMSE of that prediction.
-"""
-
-# %%
-baseline_rmse = ...
-exercises.baseline_rmse.check(baseline_rmse)
-
 # %% degree [markdown]
 r"""
 ## How flexible should the model be?
 
 Back to the wave, now with 200 test points. The left panel shows one polynomial. The right one shows the
-training and test RMSE of every degree, on an axis that is compressed above 0.6. The dotted line is the
+training and test RMSE of every degree. Its scale is compressed above 0.6, to make room for large errors. The dotted line is the
 typical size of the noise, its standard deviation.
 
 Drag the degree from 1 to 13, and draw again a few times. Does the training RMSE ever rise? Is degree 13
@@ -303,8 +348,10 @@ explore.errors_by_degree()
 # %% degree-reading [markdown]
 r"""
 The training RMSE never rises with the degree, so it cannot tell us when to stop. The test RMSE
-falls and then rises again: underfitting on the left, overfitting on the right. Except by luck it
-stays above the noise level, since no model can predict noise. A training RMSE far below that
+falls and then rises again. On the left the model underfits, and has the large bias that we saw in lesson 2.
+On the right it overfits, and has a large variance.
+
+Except by luck, the test RMSE stays above the noise level, since no model can predict noise. A training RMSE far below that
 level means that the model has fitted noise.
 
 With 100 rows the two curves lie close together, and degree 13 does little harm. The more data, the more
@@ -317,7 +364,7 @@ r"""
 
 Test data give a more honest picture than training data, but a small test set gives an uncertain one.
 We predict `litermil`, fuel use in litres per 10 km, from weight for our 32 cars, with 12 of them as test data:
-first the last 12, and then the first 12. Like the lecture, we keep the file's order.
+first the last 12, and then the first 12. We keep the file's order, so that the splits are easy to follow.
 
 ```r
 cars <- transform(mtcars, litermil = 3.785 / 0.16 / mpg, viktton = 0.45359237 * wt)
@@ -341,6 +388,35 @@ print(f"RMSE = {last.rmse:.7f}, RMSE = {first.rmse:.7f}")
 r"""
 The formula and the data are the same, yet one RMSE is
 {{ 100 * (last.rmse / first.rmse - 1):.0f }}% above the other. Only the split has changed.
+"""
+
+# %% exercise-words [markdown]
+r"""
+### Exercise 6: explain in words
+
+Ali tests `litermil ~ viktton` on the last 12 cars, and gets an RMSE of {{ last.rmse:.3f }}. Bea adds the axle ratio,
+`drat`, tests on the first 12, and gets {{ sk.holdout(sk.lm("litermil ~ viktton + drat", cars[12:]), cars[:12]).rmse:.3f }}.
+She concludes that `drat` improves the predictions. Write two sentences: why does that not follow, and what should they do?
+This exercise has no automatic check.
+"""
+
+# %%
+# Write your two sentences between the quotation marks.
+my_answer = """
+
+"""
+
+# %% words-answer [markdown]
+r"""
+<details><summary>Write first, then open a model answer</summary>
+
+They changed both the model and the test cars, so the gap may only mean that Bea's cars are easier to predict.
+They should test both models on the same split: on Bea's cars, weight alone also gives {{ first.rmse:.3f }}, so there `drat` adds nothing.
+{{ assert 0 < sk.holdout(sk.lm("litermil ~ viktton + drat", cars[12:]), cars[:12]).rmse - first.rmse < 0.0004 }}
+
+Check that your answer says both that the test cars differ, and that the same split is needed.
+
+</details>
 """
 
 # %% move [markdown] slides="Stockholm 36"
@@ -381,7 +457,7 @@ is what cross-validation does.
 
 # %% exercise-lucky [markdown]
 r"""
-### Exercise 4: the best of 50
+### Exercise 7: the best of 50
 
 A friend shuffles the cars 50 times, and reports the lowest of the 50 test RMSEs. As an estimate of
 the error on new cars, what is that figure? Answer with a letter in quotes.
@@ -394,6 +470,19 @@ the error on new cars, what is that figure? Answer with a letter in quotes.
 # %%
 lucky_split = ...
 exercises.lucky_split.check(lucky_split)
+
+# %% exercise-grades [markdown]
+r"""
+### Exercise 8: all three steps
+
+`sk.load_dataset("gpa")` gives the synthetic students of lesson 1. Does `high_attendance` help to predict `GPA`,
+when `SAT` is already in the model? Split with `train=60` and `seed=1`, and compare the model with it and the model without.
+Give the test RMSE of the better one, with three decimals.
+"""
+
+# %%
+grades_rmse = ...
+exercises.grades_rmse.check(grades_rmse)
 
 # %% recap [markdown]
 r"""

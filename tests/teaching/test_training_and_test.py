@@ -86,11 +86,22 @@ def test_the_line_predicts_new_points_better_than_the_curve():
 
 
 def test_the_useless_predictor_wins_seldom_and_narrowly():
-    changes = plotted(guess_the_third_predictor(guess=50, answered=True), "changes")[:, 1]
+    shown = guess_the_third_predictor(guess=50, answered=True)
+    wins, losses = plotted(shown, "wins"), plotted(shown, "losses")
     train, test = sk.train_test_split(sk.load_dataset("simulated"), train=70, seed=16)
     small, large = (sk.holdout(sk.lm(f, train), test).rmse for f in ("y ~ x1 + x2", "y ~ ."))
-    assert changes[16] == pytest.approx(large - small)
-    assert 0 < np.sum(changes < 0) < 15 and changes.min() > -0.01
+    assert dict([*wins, *losses])[17] == pytest.approx(large - small)
+    assert 0 < len(wins) < 15 and -0.01 < wins[:, 1].min() <= wins[:, 1].max() < 0
+
+
+def test_on_fresh_samples_the_useless_predictor_wins_four_times_in_ten():
+    rng, wins = np.random.default_rng(0), []
+    for _sample in range(1500):
+        X = np.c_[np.ones(100), rng.uniform([12, 2], [29, 8], (100, 2)), rng.normal(size=100)]
+        y = rng.normal(X @ [4, 0.7, 2, 0], 2)
+        small, large = (X[70:, :p] @ np.linalg.lstsq(X[:70, :p], y[:70])[0] for p in (3, 4))
+        wins.append(rmse(y[70:] - large) < rmse(y[70:] - small))
+    assert np.mean(wins) == pytest.approx(0.4, abs=0.05)
 
 
 def test_moving_cars_gives_the_lectures_rmses_and_allows_cheating():

@@ -11,11 +11,31 @@ from statkit.teaching.exercise import exercise
 
 ERRORS = np.array([1, -1, 3, -5])  # of the four predictions in the first exercise
 NO_ROOT = N_("That is the MSE. Take its square root to get the RMSE.")
+ON_TRAINING = N_("That is the RMSE on the training rows. Score the model on the test rows.")
 
 
 def lesson_variables() -> dict[str, Any]:
     shuffled = sk.load_dataset("simulated", shuffled=True)
     return {"train": shuffled[:70], "test": shuffled[70:]}
+
+
+@exercise(
+    hint=N_("Which flats does the line get to see, and which must it predict?"),
+    why=N_("The line has seen only cheap flats, so it expects too low a price for any area."),
+    choices=["a", "b", "c"],
+)
+def sorted_file() -> str:
+    return "a"
+
+
+@sorted_file.mistake(N_("They are like each other, but are they like the training flats?"))
+def thought_easy() -> str:
+    return "b"
+
+
+@sorted_file.mistake(N_("Being unseen is not enough. Both parts must also resemble the whole."))
+def thought_unseen_is_enough() -> str:
+    return "c"
 
 
 @exercise(
@@ -58,7 +78,33 @@ def one_too_few() -> float:
 
 
 @exercise(
-    hint=N_("Give `train` to `sk.lm`. Then give the fit and `test` to `sk.holdout`."),
+    hint=N_("With four deliveries each, the same RMSE means the same SSE."),
+    why=N_("One error of 6 counts as much as four that add up to 10: RMSE punishes large errors."),
+)
+def one_miss() -> float:
+    sse = 1**2 + 1**2 + 3**2 + 5**2
+    return np.sqrt(sse)
+
+
+@one_miss.mistake(N_("It is the squares of the errors that must add up to the same total."))
+def same_total_size() -> float:
+    return np.abs(ERRORS).sum()
+
+
+@one_miss.mistake(N_("That is four times the RMSE. Go back from the RMSE to the SSE instead."))
+def four_rmses() -> float:
+    return 4 * np.sqrt(np.mean(ERRORS**2))
+
+
+@one_miss.mistake(N_("That is the square of the miss."))
+def squared_miss() -> float:
+    return np.sum(ERRORS**2)
+
+
+@exercise(
+    hint=N_(
+        "Fit each predictor alone to `train`, and compare R². Test the best with `sk.holdout`."
+    ),
     why=N_("Without `x2` the errors are much larger: unlike `x3`, it carries information."),
     given=lesson_variables,
 )
@@ -67,7 +113,7 @@ def x1_rmse(train: pd.DataFrame, test: pd.DataFrame) -> float:
     return sk.holdout(small, test).rmse
 
 
-@x1_rmse.mistake(N_("You scored the model on the training rows. Score it on `test`."))
+@x1_rmse.mistake(ON_TRAINING)
 def scored_on_training_rows(train: pd.DataFrame) -> float:
     return sk.holdout(sk.lm("y ~ x1", train), train).rmse
 
@@ -82,9 +128,16 @@ def fitted_to_all_rows(train: pd.DataFrame, test: pd.DataFrame) -> float:
     return sk.holdout(sk.lm("y ~ x1", pd.concat([train, test])), test).rmse
 
 
-@x1_rmse.mistake(N_("That is still model 1. Leave `x2` out of the formula."))
+@x1_rmse.mistake(N_("That is still model 1, which has two predictors."))
 def still_model_one(train: pd.DataFrame, test: pd.DataFrame) -> float:
     return sk.holdout(sk.lm("y ~ x1 + x2", train), test).rmse
+
+
+@x1_rmse.mistake(
+    N_("That is the model with `x2`. Another predictor fits the training data better.")
+)
+def chose_x2(train: pd.DataFrame, test: pd.DataFrame) -> float:
+    return sk.holdout(sk.lm("y ~ x2", train), test).rmse
 
 
 @x1_rmse.mistake(NO_ROOT)
@@ -134,3 +187,31 @@ def thought_fair() -> str:
 @lucky_split.mistake(N_("It is the lowest of 50 values. Would a typical split give less, or more?"))
 def thought_too_high() -> str:
     return "b"
+
+
+def _grades_split() -> tuple[pd.DataFrame, pd.DataFrame]:
+    return sk.train_test_split(sk.load_dataset("gpa"), train=60, seed=1)
+
+
+@exercise(
+    hint=N_("Split once. Fit both formulas to the first part, and score both on the second."),
+    why=N_("Attendance lowers the test RMSE from 0.184 to 0.148, though 24 test rows are few."),
+    decimals=3,
+)
+def grades_rmse() -> float:
+    gpa_train, gpa_test = sk.train_test_split(sk.load_dataset("gpa"), train=60, seed=1)
+    small = sk.holdout(sk.lm("GPA ~ SAT", gpa_train), gpa_test)
+    large = sk.holdout(sk.lm("GPA ~ SAT + high_attendance", gpa_train), gpa_test)
+    return min(small.rmse, large.rmse)
+
+
+@grades_rmse.mistake(N_("That is the model without attendance. Is the other one better?"))
+def without_attendance() -> float:
+    train, test = _grades_split()
+    return sk.holdout(sk.lm("GPA ~ SAT", train), test).rmse
+
+
+@grades_rmse.mistake(ON_TRAINING)
+def grades_on_training_rows() -> float:
+    train = _grades_split()[0]
+    return sk.holdout(sk.lm("GPA ~ SAT + high_attendance", train), train).rmse

@@ -14,7 +14,7 @@ from statkit.base.language import N_, _
 from statkit.base.types import Floats
 from statkit.comparison.splits import row_order
 from statkit.data.datasets import load_dataset
-from statkit.plots.style import BLACK, BLUE, GREY, RED, figure, scatter
+from statkit.plots.style import BLACK, BLUE, GREY, ORANGE, RED, figure, scatter
 from statkit.teaching.controls import DrawAgain, Slider
 from statkit.teaching.explorer import Drawing, controls, explorer
 from statkit.teaching.guesses import Number, Pick, asks
@@ -114,8 +114,10 @@ def guess_the_third_predictor(figure: Figure) -> Drawing:
 
     @asks(Number(_("Splits that model 2 wins"), 0, 100))
     def result() -> str:
-        scatter(ax, np.arange(100) + 1, changes, color=BLUE, gid="changes")
-        return _("Model 2 wins {wins} of the 100 splits.", wins=np.sum(changes < 0))
+        splits, won = np.arange(100) + 1, changes < 0
+        scatter(ax, splits[~won], changes[~won], color=BLUE, gid="losses")
+        scatter(ax, splits[won], changes[won], color=ORANGE, marker="v", markersize=9, gid="wins")
+        return _("Model 2 wins {wins} of the 100 splits.", wins=won.sum())
 
     return result
 
