@@ -5,7 +5,7 @@ r"""
 Do people earn more as they get older? If the answer changes with age, a straight line cannot give it.
 The simplest way to get a curve is to add powers of $x$.
 
-**Time:** about 45 minutes, and 25 more for the optional sections. **You need:** least squares and p-values from [lesson 0](00-start-here.ipynb),
+**Time:** about 85 minutes, in two parts, and 15 more for the optional sections. **You need:** least squares and p-values from [lesson 0](00-start-here.ipynb),
 and cross-validation from [lesson 4](04-cross-validation.ipynb). You should know logarithms.
 
 Afterwards you can
@@ -33,10 +33,8 @@ use_course_style()
 r"""
 ## The Wage data
 
-Each row is one of 3,000 men in the Mid-Atlantic
-states of the USA, surveyed from 2003 to 2009. The response,
-`wage`, is yearly pay in thousands of dollars. For now the only predictor is `age`. `.to_numpy()` turns
-a column into an array: just its numbers, without row labels.
+Each row is one of 3,000 men in the Mid-Atlantic states of the USA, surveyed from 2003 to 2009. The response,
+`wage`, is yearly pay in thousands of dollars. For now the only predictor is `age`.
 
 ```r
 library(ISLR)
@@ -46,7 +44,8 @@ head(Wage[c("year", "age", "education", "wage")])
 
 # %%
 wage = sk.load_dataset("wage")
-x, y = wage["age"].to_numpy(), wage["wage"].to_numpy()
+x = wage["age"].to_numpy()  # just the numbers, without row labels
+y = wage["wage"].to_numpy()
 wage[["year", "age", "education", "wage"]].head(4).round(1)
 
 # %% guess-shape [markdown]
@@ -63,11 +62,11 @@ explore.guess_the_curve()
 # %% shape [markdown] tags=["conclusion"]
 r"""
 The black points, the mean wage at each age, climb until about 40, stay level for twenty years and then
-fall. The line is too high for the youngest and the oldest. We shall now fit the blue curve.
+fall. The dashed line is too high for the youngest and the oldest. We shall now fit the blue curve.
 {{ assert sk.lm("wage ~ age", wage).residuals[x < 25].mean() < -15 }}
 {{ assert sk.lm("wage ~ age", wage).residuals[x > 65].mean() < -15 }}
 
-It compares different men of different ages, and does not forecast a career.
+The curve compares different men of different ages, so it does not show how one man's wage develops.
 """
 
 # %% model [markdown] slides="Seoul 2"
@@ -84,13 +83,14 @@ Each $\beta_j$ is a true, unknown coefficient, which we estimate by $b_j$. The n
 mean 0 and the same variance $\sigma^2$ for every man.
 
 Each coefficient still just multiplies a column of numbers. So this is a linear model, and least squares
-fits it as before. `np.column_stack` puts the columns side by side in a design matrix, and `lstsq` finds
-their coefficients. It returns several things, and `[0]` picks the first.
+fits it as before.
+
+Below, we put the five columns side by side in a design matrix, and let `lstsq` find their coefficients.
 """
 
 # %%
 X = np.column_stack([x**0, x, x**2, x**3, x**4])  # x**0 is the intercept's 1
-b = np.linalg.lstsq(X, y)[0]  # least squares
+b = np.linalg.lstsq(X, y)[0]  # least squares; [0] picks the coefficients
 for j in range(5):
     print(f"b{j} = {b[j]:.5g}")
 
@@ -110,13 +110,29 @@ coef(summary(raw))
 raw = sk.lm("wage ~ poly(age, 4, raw=TRUE)", wage)
 raw.coef_table
 
+# %% spellings [markdown] slides="Seoul 5"
+r"""
+You can also list the columns yourself, with `I()` around each calculation or with `cbind` around them all.
+`np.allclose` checks that two sets of numbers agree.
+
+```r
+coef(lm(wage ~ age + I(age^2) + I(age^3) + I(age^4), data = Wage))
+coef(lm(wage ~ cbind(age, age^2, age^3, age^4), data = Wage))
+```
+"""
+
+# %%
+with_i = sk.lm("wage ~ age + I(age^2) + I(age^3) + I(age^4)", wage)
+with_cbind = sk.lm("wage ~ cbind(age, age^2, age^3, age^4)", wage)
+print(np.allclose(with_i.coef, b), np.allclose(with_cbind.coef, b))
+
 # %% orthogonal [markdown] slides="Seoul 4"
 r"""
 ### Other columns, same curve
 
 Do not read these coefficients one at a time: age cannot change while its square stays fixed.
 Without `raw=TRUE`, `poly` makes other columns, the orthogonal polynomials, which give smaller rounding
-errors. `np.allclose` checks that two sets of numbers agree. {{ assert np.allclose(raw.coef, b, atol=0) }}
+errors. {{ assert np.allclose([raw.coef, with_i.coef, with_cbind.coef], b, atol=0) }}
 
 ```r
 fit <- lm(wage ~ poly(age, 4), data = Wage)
@@ -148,28 +164,12 @@ their digits. Think about which you need: `raw.coef` or `fit.coef`. Take them ou
 wage_at_30 = ...
 exercises.wage_at_30.check(wage_at_30)
 
-# %% spellings [markdown] slides="Seoul 5" tags=["optional"]
+# %% powers [markdown] slides="Seoul 4" source="statkit.methods.bases.polynomials.OrthogonalPolynomials" tags=["optional"]
 r"""
-### More about the columns
+### What are orthogonal polynomials?
 
-There are two more ways to write the plain powers. `I()` marks ordinary arithmetic, since `^` has another meaning in a
-formula, and `cbind` binds columns together.
-
-```r
-coef(lm(wage ~ age + I(age^2) + I(age^3) + I(age^4), data = Wage))
-coef(lm(wage ~ cbind(age, age^2, age^3, age^4), data = Wage))
-```
-"""
-
-# %%
-with_i = sk.lm("wage ~ age + I(age^2) + I(age^3) + I(age^4)", wage)
-with_cbind = sk.lm("wage ~ cbind(age, age^2, age^3, age^4)", wage)
-print(np.allclose(with_i.coef, b), np.allclose(with_cbind.coef, b))
-
-# %% powers [markdown] slides="Seoul 4" source="statkit.methods.bases.polynomials.OrthogonalPolynomials"
-r"""
 The plain powers are much alike, as the left panel shows. The correlation between $x^3$ and $x^4$ is
-{{ np.corrcoef(x**3, x**4)[0, 1]:.3f }}. {{ assert np.allclose([with_i.coef, with_cbind.coef], b, atol=0) }}
+{{ np.corrcoef(x**3, x**4)[0, 1]:.3f }}.
 For the orthogonal polynomials on the right, `poly` removes from each power what the lower powers already
 explain, and rescales what is left. The code is in the fold-out.
 
@@ -199,6 +199,7 @@ r"""
 ### From many curves to one band
 
 The curves agree in the middle and fan out at the ends, most of all among the old, who are few.
+
 The standard deviation of the curve's height at an age $x_0$ is its standard error, and one sample
 is enough to estimate it. In about 95% of samples, the confidence interval
 
@@ -206,8 +207,7 @@ $$
 \hat f(x_0) \pm 2 \cdot \mathrm{SE}\bigl(\hat f(x_0)\bigr)
 $$
 
-covers the true mean wage at that age. Here $\hat f$ is the fitted curve. In the code,
-`{"age": [40, 80]}` is short for a table of new ages.
+covers the true mean wage at that age. Here $\hat f$ is the fitted curve. We compute the interval at ages 40 and 80.
 
 ```r
 ages <- seq(min(Wage$age), max(Wage$age))
@@ -220,6 +220,7 @@ band <- curve$fit + outer(curve$se.fit, c(-2, 2))
 curve = fit.predict({"age": [40, 80]}, se=True)  # heights and standard errors
 lower = curve["fit"] - 2 * curve["se"]
 upper = curve["fit"] + 2 * curve["se"]
+print(lower.round().tolist(), upper.round().tolist())
 
 # %% band [markdown] slides="Seoul 6-7"
 r"""
@@ -241,24 +242,56 @@ r"""
 Only about {{ 100 * np.mean(np.abs(fit.residuals) < 2 * fit.predict(wage, se=True)["se"]):.0f }}%, and nothing is wrong. The band is
 for the *mean* wage: in thousands of dollars, from {{ lower.iloc[0]:.0f }} to {{ upper.iloc[0]:.0f }} at age 40, and from {{ lower.iloc[1]:.0f }} to
 {{ upper.iloc[1]:.0f }} at 80. One man typically differs from that mean by $\hat\sigma = {{ fit.sigma:.0f }}$, so a
-prediction interval for him is far wider.
+prediction interval for him, which `predict` gives with `interval="prediction"`, is far wider.
 
 The 95% holds for one age at a time, not for the whole curve at once. It also trusts the model: the right
-shape, and equal variance. In fact wages vary less among the youngest and the oldest, so there the band is
-on the wide side. {{ assert max(fit.residuals[x < 25].std(), fit.residuals[x > 70].std()) < 0.85 * fit.sigma }}
+shape, and equal variance. In fact wages vary less among the youngest and the oldest, so there the band is wider than it need be. {{ assert max(fit.residuals[x < 25].std(), fit.residuals[x > 70].std()) < 0.85 * fit.sigma }}
 """
 
-# %% exercise-band [markdown] tags=["optional"]
+# %% exercise-band [markdown]
 r"""
-### Exercise 2: the band at 75
+### Exercise 2: which interval?
 
-Find the confidence interval for the mean wage at age 75. Answer with a list, `[lower, upper]`, with at
-least one decimal.
+A pension fund insures thousands of working men aged 75, and needs to know what they earn on average. Which 95%
+interval does it need? Compute it from `fit`, and answer with `[lower, upper]`, to at least one decimal.
 """
 
 # %%
 band_at_75 = ...
 exercises.band_at_75.check(band_at_75)
+
+# %% exercise-words [markdown]
+r"""
+### Exercise 3: in your own words
+
+A man of 75 earns 60,000 dollars, far below that interval. Does he show that the model is wrong? And would a
+survey of a million men bring him inside? Answer in two sentences.
+"""
+
+# %%
+# Write your two sentences between the quotation marks.
+my_answer = """
+
+"""
+
+# %% words-answer [markdown]
+r"""
+<details>
+<summary>Write first, then open a model answer</summary>
+
+No: the interval is for the mean wage at 75, and single men often lie 40,000 dollars from the mean.
+A larger survey would make the interval narrower, so it would hold even fewer of the men.
+
+</details>
+"""
+
+# %% break [markdown]
+r"""
+## A good place to stop
+
+In part 1 you fitted a polynomial by least squares, and saw that its band is for the mean. In part 2 we choose the
+degree, and model a probability. To go on later, open the lesson again and continue from the next cell.
+"""
 
 # %% which-degree [markdown] slides="Seoul 2"
 r"""
@@ -307,31 +340,27 @@ the higher the degree.
 r"""
 ### Is one more power needed?
 
-Degrees 2 and 3 are nested models: set $\beta_3 = 0$ in the larger and you have the smaller. SSE cannot
-rise when we add $q$ coefficients, so the F test asks whether it falls by more than chance would give:
+Degrees 2 and 3 are nested models: set $\beta_3 = 0$ in the larger and you have the smaller. Even a useless
+column lowers SSE a little, by $\sigma^2$ on average. The F test asks whether $q$ new columns do better than that:
 
 $$
 F = \frac{(\mathrm{SSE}_{\text{small}} - \mathrm{SSE}_{\text{large}}) / q}{\mathrm{SSE}_{\text{large}} / (n - k - 1)}
 $$
 
-The larger model has $k$ coefficients besides the intercept, which leaves $n - k - 1$ residual degrees of
-freedom. The denominator estimates $\sigma^2$. A useless column removes about that much SSE on average, so it
-gives an $F$ of around 1. We fit degrees 1 to 5.
+The numerator is the gain for each new column. The denominator estimates $\sigma^2$ from the larger model, which has $k$ coefficients
+besides the intercept, and so $n - k - 1$ residual degrees of freedom. Useless columns give an $F$ of around 1.
 """
 
 # %%
-fits = []
-for d in range(1, 6):
-    fits.append(sk.lm(f"wage ~ poly(age, {d})", wage))
-sse_2 = np.sum(fits[1].residuals ** 2)  # degree 2
-sse_3 = np.sum(fits[2].residuals ** 2)  # degree 3: q = 1 and k = 3
-F = (sse_2 - sse_3) / 1 / (sse_3 / (len(wage) - 3 - 1))
+sse_2 = sk.lm("wage ~ poly(age, 2)", wage).deviance  # SSE
+sse_3 = sk.lm("wage ~ poly(age, 3)", wage).deviance
+F = (sse_2 - sse_3) / 1 / (sse_3 / (3000 - 3 - 1))  # q = 1 and k = 3
 print(f"F = {F:.1f}")
 
 # %% anova [markdown]
 r"""
-An analysis of variance, `sk.anova`, tests each model against the one above it, with $\sigma^2$ estimated
-from the largest. In its table, `deviance` is SSE, `df` is $q$ and `statistic` is $F$.
+That is far above 1. An analysis of variance, `sk.anova`, tests each model against the one in the row before it,
+with $\sigma^2$ estimated from the largest. Its column `deviance` is SSE.
 
 ```r
 fits <- lapply(1:5, function(d) lm(wage ~ poly(age, d), data = Wage))
@@ -340,7 +369,10 @@ do.call(anova, fits)
 """
 
 # %%
-tests = sk.anova(fits[0], fits[1], fits[2], fits[3], fits[4])
+fits = []
+for d in range(1, 6):
+    fits.append(sk.lm(f"wage ~ poly(age, {d})", wage))
+tests = sk.anova(*fits)  # * hands over the five fits one by one
 tests
 
 # %% f-reading [markdown]
@@ -349,6 +381,30 @@ The square and the cube are clearly needed. Degree 4 is borderline ($p = {{ test
 and there is no evidence for degree 5 ($p = {{ tests["p_value"].iloc[4]:.2f }}$). So we choose degree 3 or 4.
 {{ assert tests["p_value"].iloc[1:3].max() < 0.01 and abs(tests["p_value"].iloc[3] - 0.05) < 0.01 }}
 """
+
+# %% exercise-f [markdown]
+r"""
+### Exercise 4: two powers at once
+
+The table has no test of degree 5 against degree 3, but it has all that you need. Compute that $F$, with three decimals.
+"""
+
+# %%
+f_value = ...
+exercises.f_value.check(f_value)
+
+# %% bikes [markdown]
+r"""
+### Exercise 5: bikes and the weather
+
+`evenings` has the number of `bikes` rented in Seoul at 6 p.m., and the `temperature`, on {{ len(sk.load_dataset("seoul_bikes").query("hour == 18 and open == 'yes'")) }} days.
+Which degree do F tests choose for this curve? Treat the days as independent.
+"""
+
+# %%
+evenings = sk.load_dataset("seoul_bikes").query("hour == 18 and open == 'yes'")
+bike_degree = ...
+exercises.bike_degree.check(bike_degree)
 
 # %% anova-reading [markdown] tags=["optional"]
 r"""
@@ -372,25 +428,13 @@ beats degree 4 by only {{ 1000 * (scores["cv_rmse"][4] - scores["cv_rmse"].min()
 {{ assert round(scores["cv_rmse"].min()) == 40 and scores["cv_rmse"][3] - scores["cv_rmse"].min() < 0.05 }}
 """
 
-# %% exercise-f [markdown] tags=["optional"]
-r"""
-### Exercise 3: two powers at once
-
-Compute $F$ for degree 5 against degree 3, with three decimals. A least-squares fit keeps its SSE in
-`.deviance`, and its residual degrees of freedom in `.df_residual`.
-"""
-
-# %%
-f_value = ...
-exercises.f_value.check(f_value)
-
 # %% yes-or-no [markdown]
 r"""
 ## A response that is yes or no
 
 Only {{ np.sum(y > 250) }} of the men earn more than 250,000 dollars. How does the probability $p$ of
 being one of them depend on age? Write yes as 1 and no as 0, and the mean of the response is $p$. So let
-least squares predict it at 20, 50 and 80. In a formula, `I()` encloses a calculation, here the comparison.
+least squares predict it at 20, 50 and 80.
 """
 
 # %%
@@ -404,20 +448,33 @@ r"""
 Two of the probabilities are negative! {{ assert np.sum(naive.predict({"age": [20, 50, 80]}) < -0.001) == 2 }}
 So we change scale. The odds, $p / (1 - p)$, can be any positive number: $p = 0.2$ gives the odds 1/4.
 Their natural logarithm, the log-odds $\eta$, can be any number at all. Logistic regression puts the
-polynomial there, and converts back to a $p$ between 0 and 1:
+polynomial there:
 
 $$
 \eta = \log \frac{p}{1 - p} = \beta_0 + \beta_1 x + \dots + \beta_d x^d
 $$
-
-$$
-p = \frac{e^\eta}{1 + e^\eta}
-$$
 """
+
+# %% exercise-probability [markdown]
+r"""
+### Exercise 6: back to a probability
+
+Solve that equation for $p$, and complete the function. Log-odds of 0 should give 0.5. In Python, $e^\eta$ is `np.exp(log_odds)`.
+"""
+
+
+# %%
+def probability(log_odds):
+    return ...
+
+
+exercises.probability.check(probability)
 
 # %% deviance [markdown]
 r"""
-A good curve gives a high probability to what really happened: $p$ for a high earner, $1 - p$ for anyone
+### Which curve fits best?
+
+Whatever the log-odds are, $p$ now lies between 0 and 1. A good curve gives a high probability to what really happened: $p$ for a high earner, $1 - p$ for anyone
 else. Add up the logarithms of these probabilities, multiply by $-2$, and you have the deviance. Like SSE,
 it should be small.
 """
@@ -437,63 +494,41 @@ explore.shape_the_odds()
 r"""
 ### Fitting with `glm`
 
-`sk.glm` searches for the curve with the smallest deviance; the fold-out shows how. We fit degree 4 and look at age 70. The interval, too, is made
-on the log-odds scale (`scale="link"`) and then converted; `np.exp(eta)` is $e^\eta$.
+`sk.glm` searches for the curve with the smallest deviance; the fold-out shows how. We fit degree 4, and predict at the same three ages.
+The intervals are made for the log-odds and then converted, so they too stay between 0 and 1.
 
 ```r
 logistic <- glm(I(wage > 250) ~ poly(age, 4), family = binomial, data = Wage)
-eta <- predict(logistic, data.frame(age = 70), se.fit = TRUE)
-plogis(eta$fit + c(-2, 0, 2) * eta$se.fit)
+eta <- predict(logistic, data.frame(age = c(20, 50, 80)), se.fit = TRUE)
+plogis(eta$fit + outer(eta$se.fit, c(0, -1.96, 1.96)))
 ```
 """
 
 # %%
 logistic = sk.glm("I(wage > 250) ~ poly(age, 4)", wage, family="binomial")
-at_70 = logistic.predict({"age": [70]}, se=True, scale="link").iloc[0]
-eta = at_70["fit"] + np.array([-2, 0, 2]) * at_70["se"]  # log-odds
-p = np.exp(eta) / (1 + np.exp(eta))  # lower limit, estimate, upper limit
-print(p.round(4))
-
-# %% both [markdown] slides="Seoul 3"
-r"""
-The estimate is {{ 100 * p[1]:.1f }}%, with an interval from {{ 100 * p[0]:.2f }}% to {{ 100 * p[2]:.0f }}%:
-lopsided, but never negative. `fit.plot()` and `logistic.plot()` draw both models with their bands.
-"""
+p = logistic.predict({"age": [20, 50, 80]}, se=True)
+p[["fit", "lower", "upper"]].round(3)
 
 # %% tags=["picture"]
 explore.show_both_models()
 
 # %% both-reading [markdown] slides="Seoul 3"
 r"""
-On the right, the ticks at the top mark the ages of high earners, and those at the bottom the ages of the
-others. The probability is close to 0 for the young, and peaks at {{ 100 * logistic.fitted.max():.1f }}%.
-Only {{ np.sum(x > 70) }} men are over 70, and none of them is a high earner. The estimate at 80 is almost 0,
-but its interval reaches {{ 100 * logistic.predict({"age": [80]}, se=True)["upper"].iloc[0]:.0f }}%, far above the
-top of the picture: these data cannot tell us.
-{{ assert y[x > 70].max() < 250 and logistic.predict({"age": [80]}, se=True)["upper"].iloc[0] > 0.5 }}
+On the left is our curve for the wage, and on the right the probability, which peaks at {{ 100 * logistic.fitted.max():.1f }}%.
+The ticks at the top mark the ages of high earners, and those at the bottom the others'.
+
+At 80 the interval reaches {{ 100 * p["upper"].iloc[2]:.0f }}%, far above the picture. Do not take that literally. None of the {{ np.sum(x > 70) }} men over 70
+is a high earner, and with no cases, two standard errors are a poor guide. Degree 4 also leaves the end very free:
+with degree 2, the limit is {{ 100 * sk.glm("I(wage > 250) ~ poly(age, 2)", wage).predict({"age": [80]}, se=True)["upper"].iloc[0]:.0f }}%.
+{{ assert y[x > 70].max() < 250 and p["upper"].iloc[2] > 0.5 }}
 """
 
-# %% exercise-probability [markdown]
+# %% exercise-low-pay [markdown]
 r"""
-### Exercise 4: back to a probability
+### Exercise 7: low pay
 
-Complete the function, so that it turns log-odds into a probability.
-"""
-
-
-# %%
-def probability(log_odds):
-    return ...
-
-
-exercises.probability.check(probability)
-
-# %% exercise-low-pay [markdown] tags=["optional"]
-r"""
-### Exercise 5: low pay
-
-Fit a logistic regression for a wage *below* 70, with a polynomial of degree 2 in age. Then draw it with
-`low_pay.plot()` in a new cell. At which ages is low pay most common?
+A union believes that the risk of earning less than 70,000 dollars first falls with age, and then rises again.
+Fit a suitable model, with the lowest degree that allows this. Does `low_pay.plot()` agree with the union?
 """
 
 # %%

@@ -6,7 +6,7 @@ A polynomial is one formula for all ages, so the wages of teenagers help to deci
 Now we try the opposite: cut age into groups, and give each group a level of its own. The two methods will
 turn out to be one and the same idea.
 
-**Time:** about 40 minutes, and 15 more for the optional sections. **You need:** dummy variables from [lesson 1](01-dummy-variables.ipynb),
+**Time:** about 75 minutes, in two parts, and 10 more for the optional sections. **You need:** dummy variables from [lesson 1](01-dummy-variables.ipynb),
 cross-validation from [lesson 4](04-cross-validation.ipynb), and polynomials, bands and logistic regression
 from [lesson 5](05-polynomials.ipynb). You should know sine and cosine.
 
@@ -210,13 +210,12 @@ explore.move_the_cuts()
 
 # %% cuts-result [markdown]
 r"""
-
 Two of the cut points belong among the young, where the curve is steep. But you chose them by looking at the
-wages, so your RMSE flatters the model. Choose cut points in advance when you can, for example at a legal
+wages, so your RMSE is lower than it would be for new men. Choose cut points in advance when you can, for example at a legal
 retirement age.
 """
 
-# %% how-many [markdown] tags=["optional"]
+# %% how-many [markdown]
 r"""
 ### How many steps?
 
@@ -235,15 +234,57 @@ explore.show_errors()
 r"""
 It takes {{ by_steps["cv_rmse"].lt(by_powers["cv_rmse"][2]).idxmax() }} steps to match a parabola, which has 3
 coefficients, and none of these step functions beats the cubic. Steps are easy to explain, but a wasteful way
-to draw a smooth curve. {{ assert by_powers["cv_rmse"][3] < by_steps["cv_rmse"].min() < by_powers["cv_rmse"][2] }}
+to draw a smooth curve: a few steps have much bias, and many have much variance (see [lesson 2](02-flexibility.ipynb)).
+ {{ assert by_powers["cv_rmse"][3] < by_steps["cv_rmse"].min() < by_powers["cv_rmse"][2] }}
+"""
+
+# %% exercise-stages [markdown]
+r"""
+### Exercise 2: stages of life
+
+A report counts a man as young until the day he turns 26, and as a senior from the day he turns 66. Fit the step
+function for its three groups. In place of a number of intervals, `cut` can take all their limits, the outer ones
+too, written as `c(...)`. Think about which interval a limit belongs to.
+"""
+
+# %%
+life_stages = ...
+exercises.life_stages.check(life_stages)
+
+# %% exercise-words [markdown]
+r"""
+### Exercise 3: in your own words
+
+In that model the seniors' coefficient is about 26. The report concludes: "Wages rise by 26,000 dollars at 66."
+{{ assert round(y[x > 65].mean() - y[x <= 25].mean()) == 26 }}
+
+Write two sentences. What does the coefficient really say? And what can no such model say about wages *within* a group?
+"""
+
+# %%
+# Write your two sentences between the quotation marks.
+my_answer = """
+
+"""
+
+# %% words-answer [markdown]
+r"""
+<details>
+<summary>Write first, then open a model answer</summary>
+
+Seniors earn on average 26,000 dollars more than the *young*, the reference level, but less than the middle group.
+The model gives everyone in a group the same wage, so it hides any trend there, such as the rise from 26 to 40.
+{{ assert y[x > 65].mean() < y[(x > 25) & (x <= 65)].mean() }}
+
+</details>
 """
 
 # %% exercise-indicator [markdown] tags=["optional"]
 r"""
-### Exercise 2: your own indicator
+### Exercise 4: your own indicator
 
-Complete the function. For an array `x`, it should give 1 (or `True`) where `x` is at least `low` but below
-`high`, and 0 (or `False`) elsewhere.
+Complete the function, so that `indicator(x, 34, 50)` gives the column `C1`, and likewise for any array and limits.
+Two neighbouring intervals must never both claim the same man.
 """
 
 
@@ -254,18 +295,13 @@ def indicator(x, low, high):
 
 exercises.indicator.check(indicator)
 
-# %% exercise-stages [markdown] tags=["optional"]
+# %% break [markdown]
 r"""
-### Exercise 3: stages of life
+## A good place to stop
 
-Fit a step function for wage with three groups: up to and including 25 years, 26 to 65, and over 65.
-In place of a number of intervals, `cut` can take all their limits, the outer ones too, written as `c(...)`.
-The lowest limit must lie *below* the youngest age.
+In part 1 you fitted step functions, whose steps are group means: easy to read, but blind to trends within a group.
+Part 2 shows what steps and polynomials have in common. To go on later, open the lesson again and continue from the next cell.
 """
-
-# %%
-life_stages = ...
-exercises.life_stages.check(life_stages)
 
 # %% basis [markdown] slides="Seoul 12"
 r"""
@@ -283,6 +319,34 @@ A polynomial has $b_j(x) = x^j$, and a step function has $b_j(x) = C_j(x)$. The 
 and only their coefficients are estimated. So the model is linear whatever its shape, and standard errors,
 bands and F tests all carry over.
 """
+
+# %% exercise-own [markdown]
+r"""
+### Exercise 5: a basis of your own
+
+An economist thinks that experience adds to the wage in proportion to the square root of age, while every year also takes
+a fixed amount away. Which basis functions does that call for? Fit them; a formula may contain `sqrt()`.
+Does `own_basis.plot()` show an arch?
+"""
+
+# %%
+own_basis = ...
+exercises.own_basis.check(own_basis)
+
+# %% exercise-linear [markdown]
+r"""
+### Exercise 6: linear or not?
+
+Which of these curves can `sk.lm` *not* fit, when every $\beta$ is unknown? Answer with a letter in quotes.
+
+- **a.** $\beta_0 + \beta_1 \sin(x) + \beta_2 \log(x)$
+- **b.** $\beta_0 + \beta_1 x + \beta_2 \, x \, I(x \ge 50)$
+- **c.** $\beta_0 + \beta_1 \sin(\beta_2 x)$
+"""
+
+# %%
+not_linear = ...
+exercises.not_linear.check(not_linear)
 
 # %% waves [markdown] slides="Seoul 12"
 r"""
@@ -314,31 +378,50 @@ explore.mix_a_curve()
 
 # %% by-hand [markdown] slides="Seoul 12" source="statkit.methods.bases.fourier_waves.Fourier, statkit.methods.bases.haar_wavelets.Haar"
 r"""
-### The same recipe every time
+### Waves for the seasons
 
 Steps and the short wavelets act locally, while powers and waves reshape the whole curve. Least squares finds
-the best coefficients in the same way for them all. Here is a Fourier fit by hand, and then by formula.
-The fold-out has the library's code for both new bases.
+the best coefficients in the same way for them all.
+
+Waves suit something that repeats, such as Stockholm's monthly mean temperature from 1800 to 2011. The period is
+12 months. We fit one sine and one cosine by hand, and then by formula.
 """
 
 # %%
-T = x.max() - x.min()  # the period: 62 years
-t = 2 * np.pi * x / T
-B = np.column_stack([x**0, np.sin(t), np.cos(t), np.sin(2 * t), np.cos(2 * t)])
-by_hand = B @ np.linalg.lstsq(B, y)[0]  # @: columns times coefficients, summed
+weather = sk.load_dataset("stockholm_temperature")
+t = 2 * np.pi * weather["month"] / 12
+B = np.column_stack([t**0, np.sin(t), np.cos(t)])
+coef = np.linalg.lstsq(B, weather["temperature"])[0]
 
-fourier = sk.lm("wage ~ fourier(age, 2, period=62)", wage)
+seasons = sk.lm("temperature ~ fourier(month, 1, period=12)", weather)
+print(coef.round(2), seasons.coef.round(2).tolist())
+
+# %% tags=["picture"]
+explore.show_seasons()
+
+# %% seasons-reading [markdown] slides="Seoul 12"
+r"""
+The points are each month's mean over all the years. The wave follows them, and passes smoothly from December to January.
+A parabola also has three coefficients, but it makes January {{ weather.query("month == 1")["temperature"].mean() - sk.lm("temperature ~ poly(month, 2)", weather).predict({"month": [1]}).iloc[0]:.0f }} degrees too cold.
+{{ assert np.allclose(coef, seasons.coef) }}
+
+### A basis is an assumption
+
+What happens if we use waves and wavelets for the wages?
+"""
+
+# %%
+fourier = sk.lm("wage ~ fourier(age, 2, period=62)", wage)  # 80 - 18 = 62
 haar = sk.lm("wage ~ haar(age, 3)", wage)
-print(np.allclose(by_hand, fourier.fitted))  # the same curve?
 
 # %% tags=["picture"]
 explore.show_two_fits()
 
 # %% built-in [markdown] slides="Seoul 12"
 r"""
-The points are the mean wages at each age. Each basis brings its own assumptions. The Fourier curve must end
+The points are the mean wages at each age. The Fourier curve must end
 where it began, at {{ fourier.predict({"age": [18]}).iloc[0]:.0f }}, as if age 80 were followed by age 18. That suits the
-hours of a day or the months of a year, but not ages. {{ assert np.allclose(by_hand, fourier.fitted) }}
+hours of a day or the months of a year, but not ages.
 {{ assert np.isclose(*fourier.predict({"age": [18, 80]})) }}
 
 Three levels of Haar wavelets give exactly a step function with eight equal steps. Different bases can build
@@ -376,33 +459,21 @@ easy: each shape is built from a few functions of one basis.
 # %% tags=["explorer"]
 explore.match_the_shape()
 
-# %% exercise-own [markdown]
+# %% exercise-wind [markdown]
 r"""
-### Exercise 4: a basis of your own
+### Exercise 7: choose a basis
 
-Fit wage with two basis functions, $b_1(x) = x$ and $b_2(x) = \sqrt{x}$, where $x$ is age. A formula may contain
-functions such as `log()` and `sqrt()`, the square root. Then draw the fit with
-`own_basis.plot()` in a new cell. Can two rising functions make an arch?
+You model a city's air pollution from the direction of the wind, which your data give in degrees from 10 to 350.
+Which three columns suit it best?
+
+- **a.** an intercept, and a sine and a cosine with the period 360
+- **b.** an intercept, and a sine and a cosine with the period 340
+- **c.** an intercept, the direction and its square
 """
 
 # %%
-own_basis = ...
-exercises.own_basis.check(own_basis)
-
-# %% exercise-linear [markdown]
-r"""
-### Exercise 5: linear or not?
-
-Which of these curves can `sk.lm` *not* fit, when every $\beta$ is unknown? Answer with a letter in quotes.
-
-- **a.** $\beta_0 + \beta_1 \sin(x) + \beta_2 \log(x)$
-- **b.** $\beta_0 + \beta_1 x + \beta_2 \, x \, I(x \ge 50)$
-- **c.** $\beta_0 + \beta_1 \sin(\beta_2 x)$
-"""
-
-# %%
-not_linear = ...
-exercises.not_linear.check(not_linear)
+wind_basis = ...
+exercises.wind_basis.check(wind_basis)
 
 # %% recap [markdown]
 r"""

@@ -5,7 +5,7 @@ r"""
 Can a curve be smooth like a polynomial, and still depend mainly on nearby points like a step function?
 Yes: cut the range into intervals, give each a polynomial of low degree, and join them carefully.
 
-**Time:** about 45 minutes, and 10 more for the optional sections. **You need:** cross-validation from [lesson 4](04-cross-validation.ipynb),
+**Time:** about 85 minutes, in two parts, and 5 more for the optional sections. **You need:** cross-validation from [lesson 4](04-cross-validation.ipynb),
 polynomials and bands from [lesson 5](05-polynomials.ipynb), and basis functions from
 [lesson 6](06-step-and-basis-functions.ipynb). You should know what a derivative is.
 
@@ -38,7 +38,7 @@ The black curve is a spline, fitted to the wages of lesson 5. It has four pieces
 It is also the sum of the coloured bumps, the basis functions of the lower panel times their coefficients.
 
 **Drag the knots.** Crowd them among the young, and then among the old: where can the curve turn quickly?
-Then lower the degree to 1 and to 0. Do you recognise the last?
+Then lower the degree to 1 and to 0. Which earlier model does degree 0 give?
 """
 
 # %% tags=["explorer"]
@@ -113,14 +113,21 @@ single cubic.
 
 In general, a spline of degree $d$ with knots $\xi_1, \dots, \xi_K$ is a polynomial of degree $d$ on each
 interval, and it is continuous along with its first $d - 1$ derivatives. Fitted by least squares, it is
-called a regression spline. Its number of free coefficients, the intercept included, is
-
-$$
-(K + 1)(d + 1) - K d = K + d + 1
-$$
+called a regression spline.
 """
 
-# %% find-knot [markdown] slides="Seoul 14" tags=["optional"]
+# %% exercise-count [markdown]
+r"""
+### Exercise 1: count the coefficients
+
+Reason in the same way for a cubic spline with five knots. How many free coefficients does it have, the intercept included?
+"""
+
+# %%
+free_coefficients = ...
+exercises.free_coefficients.check(free_coefficients)
+
+# %% find-knot [markdown] slides="Seoul 14"
 r"""
 ### Can you see the knot?
 
@@ -143,8 +150,7 @@ r"""
 ### Four ways to meet
 
 The usual degrees are 0 (a step function), 1 (a linear spline) and 3, the lowest at which the eye cannot find the knots. In a formula, `bs` makes a spline, and
-`piecewise` lets you demand less. We count the coefficients of four models, and draw them. The picture is a
-reconstruction: the lecture does not say which men it shows.
+`piecewise` lets you demand less. We count the coefficients of four models, and draw them.
 
 ```r
 library(ISLR)
@@ -174,17 +180,6 @@ smoothly, and the linear spline is two straight lines that meet.
 {{ assert [fit.df for fit in (jump, corner, cubic, linear)] == [8, 7, 5, 3] }}
 """
 
-# %% exercise-count [markdown]
-r"""
-### Exercise 1: count the coefficients
-
-How many free coefficients has a cubic spline with five knots, the intercept included?
-"""
-
-# %%
-free_coefficients = ...
-exercises.free_coefficients.check(free_coefficients)
-
 # %% truncated [markdown] slides="Seoul 16"
 r"""
 ## A basis for splines
@@ -205,9 +200,11 @@ y_i = {} & \beta_0 + \beta_1 x_i + \dots + \beta_d x_i^d \\
 & + \beta_{d+1} h(x_i, \xi_1) + \dots + \beta_{d+K} h(x_i, \xi_K) + \varepsilon_i
 \end{aligned}
 $$
+
+Each knot adds one coefficient, so there are $K + d + 1$ in all.
 """
 
-# %% by-hand [markdown] slides="Seoul 16"
+# %% by-hand [markdown] slides="Seoul 16" source="statkit.methods.bases.truncated_powers.TruncatedPowers"
 r"""
 ### A cubic spline by hand
 
@@ -231,7 +228,7 @@ The solid curve is the spline. Each dashed curve shows how it would have gone on
 At every knot a new term steers the curve smoothly onto another cubic.
 """
 
-# %% exercise-truncated [markdown] tags=["optional"]
+# %% exercise-truncated [markdown]
 r"""
 ### Exercise 2: a truncated power
 
@@ -246,9 +243,30 @@ def truncated(x, knot, degree):
 
 exercises.truncated.check(truncated)
 
-# %% bs [markdown] slides="Seoul 17-18" source="statkit.methods.bases.truncated_powers.TruncatedPowers"
+# %% exercise-slope [markdown]
 r"""
-### The same with `bs`
+### Exercise 3: what do the knots change?
+
+With degree 1 and other knots, the wages give $\hat y = 7.8 + 3.1 x - 3.0 (x - 35)_+ - 1.8 (x - 60)_+$.
+By how much does this prediction change from age 70 to 71?
+{{ assert np.allclose(sk.lm("wage ~ truncated_power(age, c(35, 60), degree=1)", wage).coef, [7.8, 3.1, -3.0, -1.8], atol=0.05) }}
+"""
+
+# %%
+slope_at_70 = ...
+exercises.slope_at_70.check(slope_at_70)
+
+# %% break [markdown]
+r"""
+## A good place to stop
+
+In part 1 you joined polynomials at knots, and built the result from truncated powers. In part 2 we let the library
+do that, steady the ends, and choose the knots. To go on later, open the lesson again and continue from the next cell.
+"""
+
+# %% bs [markdown] slides="Seoul 17-18" source="statkit.methods.bases.b_splines.BSplines"
+r"""
+## Splines with `bs`
 
 Truncated powers grow huge and are much alike, which
 invites rounding errors. So `bs` fills the design matrix with B-splines, the bumps of our first picture.
@@ -307,9 +325,10 @@ of freedom. {{ assert np.allclose(sk.bs(x, df=6).knots, np.quantile(x, [0.25, 0.
 
 # %% exercise-linear [markdown]
 r"""
-### Exercise 3: a broken line
+### Exercise 4: three phases of a career
 
-Fit a *linear* spline for wage, to all the men, with knots at 35 and 60.
+Suppose that the mean wage changes by one fixed amount a year up to 35, by another up to 60, and by a third after that,
+and that it never jumps. Fit this model with `bs`, to all the men.
 """
 
 # %%
@@ -321,11 +340,14 @@ r"""
 ## Natural splines
 
 The outer pieces have a neighbour on one side only, and often few data. So a spline has high variance near the
-ends. A natural spline is a cubic spline that must be a straight line beyond its two outermost knots, the
-boundary knots. `ns` adds those two itself, at the smallest and the largest $x$.
+ends: another sample would give quite another curve there (see [lesson 2](02-flexibility.ipynb)).
 
-We give both kinds the same three inner knots, and compare their standard errors at 18, 45 and 80. The picture
-is a reconstruction, fitted to all the men: the lecture gives neither its data nor its knots.
+A natural spline is a cubic spline that must be a straight line beyond its two outermost knots, the
+boundary knots. `ns` adds those two itself, at the smallest and the largest $x$. How can a rule about the outside
+help inside? A line has the second derivative 0, so the curve $g$ must arrive at each end with $g'' = 0$. Those two demands use up two
+coefficients, and leave the outer pieces less free to follow a few men.
+
+We give both kinds the same three inner knots, and compare their standard errors at 18, 45 and 80.
 
 ```r
 natural <- lm(wage ~ ns(age, knots = c(25, 40, 60)), data = Wage)
@@ -347,9 +369,9 @@ explore.show_two_bands()
 
 # %% natural-reading [markdown] slides="Seoul 20-21"
 r"""
-In the middle the two nearly agree, but at the ends the cubic spline's band flares out. The natural spline has
-two coefficients fewer, and at 80 its standard error is {{ 100 * (1 - se_ns.iloc[2] / se_bs.iloc[2]):.0f }}% smaller.
-In return it has some bias, or systematic error, if the true curve does bend at the ends.
+In the middle the two nearly agree, but at the ends the cubic spline's band flares out. At 80 the natural spline's
+standard error is {{ 100 * (1 - se_ns.iloc[2] / se_bs.iloc[2]):.0f }}% smaller.
+In return it has some bias, if the true curve does bend at the ends.
 {{ assert (se_ns < 0.8 * se_bs).iloc[[0, 2]].all() and natural.df == spline.df - 2 }}
 """
 
@@ -373,6 +395,48 @@ natural = sk.lm("wage ~ ns(age, df=4)", wage)
 
 # %% tags=["picture"]
 explore.show_natural_spline()
+
+# %% exercise-knots [markdown]
+r"""
+### Exercise 5: find the knots
+
+At which ages does `ns(age, df=5)` put its inner knots, for all the men? Answer with a list or an array.
+For example, `np.quantile(x, [0.25, 0.5, 0.75])` gives the quartiles.
+"""
+
+# %%
+inner_knots = ...
+exercises.inner_knots.check(inner_knots)
+
+# %% forecast [markdown]
+r"""
+### Exercise 6: in your own words
+
+Below are Stockholm's yearly mean temperatures up to 2011. A cubic spline and a natural spline with the same inner knots
+are both continued to 2050.
+
+Write two sentences. Why do the curves part? And does that make the natural spline a good forecast?
+"""
+
+# %% tags=["picture"]
+explore.show_forecasts()
+
+# %%
+# Write your two sentences between the quotation marks.
+my_answer = """
+
+"""
+
+# %% words-answer [markdown]
+r"""
+<details>
+<summary>Write first, then open a model answer</summary>
+
+The cubic spline continues its last cubic, whose bend rests on a few recent years, while the natural spline must go on as
+a straight line. That makes it steadier but not right, for nothing in the data says that the warming will keep the same pace.
+
+</details>
+"""
 
 # %% how-many [markdown] slides="Seoul 22"
 r"""
@@ -434,18 +498,6 @@ data are, while its degree stays at 3.
 {{ assert polynomial.predict({"age": [82]}).iloc[0] < 0 < flexible.predict({"age": [82]}).iloc[0] }}
 {{ assert np.abs(polynomial.fitted - flexible.fitted)[(x > 25) & (x < 60)].mean() < 2 }}
 """
-
-# %% exercise-knots [markdown] tags=["optional"]
-r"""
-### Exercise 4: find the knots
-
-At which ages does `ns(age, df=5)` put its inner knots, for all the men? Answer with a list or an array.
-For example, `np.quantile(x, [0.25, 0.5, 0.75])` gives the quartiles.
-"""
-
-# %%
-inner_knots = ...
-exercises.inner_knots.check(inner_knots)
 
 # %% recap [markdown]
 r"""

@@ -88,9 +88,16 @@ def equal_widths(wage: pd.DataFrame) -> Any:
     return sk.lm("wage ~ cut(age, 3)", wage)
 
 
-@life_stages.mistake(N_("Your intervals start at 25 and 65. They should end there."))
+@life_stages.mistake(N_("Men of 25 are still young, and men of 65 are not yet seniors."))
 def left_closed(wage: pd.DataFrame) -> Any:
     return sk.lm("wage ~ cut(age, c(0, 25, 65, 100), right=FALSE)", wage)
+
+
+@life_stages.mistake(
+    N_("`cut` puts a limit in the interval below it, so your men of 26 are young.")
+)
+def a_year_late(wage: pd.DataFrame) -> Any:
+    return sk.lm("wage ~ cut(age, c(0, 26, 66, 100))", wage)
 
 
 @exercise(
@@ -131,3 +138,22 @@ def the_sine() -> str:
 @not_linear.mistake(N_("The product of x and an indicator is a fixed column like any other."))
 def the_product() -> str:
     return "b"
+
+
+@exercise(
+    hint=N_("Which two directions are the same wind?"),
+    why=N_("A direction repeats after 360 degrees, whatever range the data happen to cover."),
+    choices=["a", "b", "c"],
+)
+def wind_basis() -> str:
+    return "a"
+
+
+@wind_basis.mistake(N_("That would make 10 and 350 degrees the same wind, but they are 20 apart."))
+def period_of_the_data() -> str:
+    return "b"
+
+
+@wind_basis.mistake(N_("A parabola does not know that 359 degrees is next to 0."))
+def a_parabola() -> str:
+    return "c"

@@ -86,7 +86,7 @@ def _two_fits(wage: pd.DataFrame) -> list[Any]:
 
 
 @exercise(
-    hint=N_("Fit both models. The larger has two more coefficients, so q = 2."),
+    hint=N_("Take both SSEs from the table. How many coefficients does the larger model add?"),
     why=N_("An F this small has a p-value of about 0.1, so the test gives no reason to go past 3."),
     given=lesson_variables,
 )
@@ -119,6 +119,29 @@ def last_step_only(wage: pd.DataFrame) -> float:
     return _two_fits(wage)[1].coef_table["statistic"].iloc[-1] ** 2
 
 
+@exercise(
+    hint=N_(
+        "Fit `bikes ~ poly(temperature, d)` for d from 1 to 5, and give the fits to `sk.anova`."
+    ),
+    why=N_("The cube is the last power with a small p-value. Rentals rise, but fall in the heat."),
+)
+def bike_degree() -> int:
+    evenings = sk.load_dataset("seoul_bikes").query("hour == 18 and open == 'yes'")
+    fits = [sk.lm(f"bikes ~ poly(temperature, {d})", evenings) for d in range(1, 6)]
+    p_values = sk.anova(*fits)["p_value"].tolist()
+    return max(d for d in range(2, 6) if p_values[d - 1] < 0.05)
+
+
+@bike_degree.mistake(N_("The square is needed, but look at the next row too."))
+def stopped_early() -> int:
+    return 2
+
+
+@bike_degree.mistake(N_("SSE falls with every power. Choose by the p-values."))
+def lowest_sse() -> int:
+    return 5
+
+
 Curve = Callable[[Floats], Floats]
 
 
@@ -146,7 +169,7 @@ def the_opposite() -> Curve:
 
 
 @exercise(
-    hint=N_("Copy the call that made `logistic`, and change the condition and the degree."),
+    hint=N_("The response is yes or no, `wage` is in thousands, and the curve must turn once."),
     why=N_("A response that is true or false calls for `sk.glm` with the binomial family."),
     given=lesson_variables,
 )
@@ -166,6 +189,11 @@ def wrong_way(wage: pd.DataFrame) -> Any:
     return sk.glm("I(wage > 70) ~ poly(age, 2)", wage)
 
 
-@low_pay.mistake(N_("Your polynomial still has degree 4. Use degree 2."))
+@low_pay.mistake(N_("Degree 4 can turn three times. One turn is enough."))
 def still_degree_4(wage: pd.DataFrame) -> Any:
     return sk.glm("I(wage < 70) ~ poly(age, 4)", wage)
+
+
+@low_pay.mistake(N_("With degree 1 the risk can only fall or only rise."))
+def no_turn(wage: pd.DataFrame) -> Any:
+    return sk.glm("I(wage < 70) ~ age", wage)

@@ -77,6 +77,25 @@ def always_cubic() -> Power:
 
 
 @exercise(
+    hint=N_("Which of the terms grow when x goes from 70 to 71?"),
+    why=N_("A knot's coefficient is the change in slope there, so the changes add up."),
+    thousands=True,
+)
+def slope_at_70() -> float:
+    return 3.1 - 3.0 - 1.8
+
+
+@slope_at_70.mistake(N_("That is how much the slope changes at 60. The earlier terms grow too."))
+def last_term_alone() -> float:
+    return -1.8
+
+
+@slope_at_70.mistake(N_("The term that began at 35 does not stop at 60."))
+def first_knot_dropped() -> float:
+    return 3.1 - 1.8
+
+
+@exercise(
     hint=N_("`bs` takes `knots=c(...)` and `degree=`."),
     why=N_("A linear spline has degree 1: straight pieces that meet at the knots."),
     given=lesson_variables,

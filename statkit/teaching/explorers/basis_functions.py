@@ -76,6 +76,21 @@ def show_two_fits() -> Figure:
     return fig
 
 
+def show_seasons() -> Figure:
+    weather, months = sk.load_dataset("stockholm_temperature"), np.linspace(1, 12, 111)
+    fig, ax = figure(size=(7, 3.2), alt=_("A wave follows the seasons better than a parabola."))
+    ax.plot(weather.groupby("month")["temperature"].mean(), "o", color=BLACK, zorder=3)
+    for term, dashes, label in [
+        ("fourier(month, 1, period=12)", "-", _("Fourier")),
+        ("poly(month, 2)", "--", _("Parabola")),
+    ]:
+        curve = sk.lm(f"temperature ~ {term}", weather).predict({"month": months})
+        ax.plot(months, curve, dashes, label=label)
+    ax.set(xlabel=_("Month"), ylabel=_("Temperature (°C)"), xticks=range(1, 13))
+    ax.legend(loc="lower center")
+    return fig
+
+
 class _Steps:
     """The mean wage between cut points. Each cut point is the first age of its interval."""
 

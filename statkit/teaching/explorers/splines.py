@@ -1,5 +1,6 @@
 """Regression splines: how pieces join, and what they are built from (Seoul, slides 13-25)."""
 
+import warnings
 from itertools import cycle
 from typing import Any
 
@@ -9,6 +10,7 @@ from matplotlib.figure import Figure
 from numpy.polynomial import Polynomial
 
 import statkit as sk
+from statkit.base.errors import ExtrapolationWarning
 from statkit.base.language import N_, _
 from statkit.base.types import Floats
 from statkit.plots.style import BLACK, BLUE, GREEN, GREY, PALETTE, RED, figure, scatter
@@ -56,9 +58,12 @@ def show_four_joins() -> Figure:
         _("Linear spline"): "bs(age, knots=50, degree=1)",
     }
     few, alt = few_men(), _("Four curves with a knot at age 50.")
-    fig, axes = figure(2, 2, size=(7.5, 4.9), sharey=True, alt=alt)
+    fig, axes = figure(2, 2, size=(8, 4.2), sharex=True, sharey=True, alt=alt)
     for ax, (title, term) in zip(axes.flat, terms.items(), strict=True):
-        sk.lm(f"wage ~ {term}", few).plot(ax=ax, band=False, points=False)
+        fit = sk.lm(f"wage ~ {term}", few)
+        for end, knot in (few["age"].min(), 49.999), (few["age"].max(), 50.001):
+            ages = np.linspace(end, knot)  # each side by itself, so that a jump is not joined up
+            ax.plot(ages, fit.predict({"age": ages}), color=BLUE, zorder=3)
         plot_wages(ax, few, markersize=4)
         _mark_knots(ax, 50)
         ax.set(title=title)
@@ -112,6 +117,25 @@ def show_natural_spline() -> Figure:
     ages = np.arange(12, 91)
     ax.plot(ages, _wage_on("ns(age, df=4)").predict({"age": ages}), color=RED)
     _mark_knots(ax, 18, 80)
+    return fig
+
+
+def show_forecasts() -> Figure:
+    weather = sk.load_dataset("stockholm_temperature")
+    past, years = weather.groupby("year", as_index=False).mean(), np.arange(1800, 2051)
+    alt = _("After the last year, the cubic spline shoots up and the natural spline goes straight.")
+    fig, ax = figure(size=(7, 3.2), alt=alt)
+    scatter(ax, past["year"], past["temperature"], markersize=3)
+    for term, colour, dashes, label in [
+        ("bs(year, df=6)", BLUE, "--", _("Cubic spline")),
+        ("ns(year, df=4)", RED, "-", _("Natural spline")),
+    ]:
+        with warnings.catch_warnings(action="ignore", category=ExtrapolationWarning):
+            curve = sk.lm(f"temperature ~ {term}", past).predict({"year": years})
+        ax.plot(years, curve, dashes, color=colour, label=label)
+    _mark_knots(ax, past["year"].max())
+    ax.set(xlabel=_("Year"), ylabel=_("Temperature (°C)"))
+    ax.legend(loc="upper left")
     return fig
 
 

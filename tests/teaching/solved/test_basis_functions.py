@@ -32,3 +32,7 @@ def test_own_basis():
 
 def test_not_linear():
     choice(lesson.not_linear, "c")
+
+
+def test_wind_basis():
+    choice(lesson.wind_basis, "a")

@@ -37,3 +37,8 @@ def test_probability():
 def test_low_pay():
     passes(lesson.low_pay, sk.glm("I(wage < 70) ~ age + I(age^2)", WAGE, family="binomial"))
     passes(lesson.low_pay, sk.glm("low ~ poly(age, 2)", WAGE.assign(low=WAGE["wage"] < 70)))
+
+
+def test_bike_degree():
+    number(lesson.bike_degree, 3, 0)  # R's anova: p = 0.0005, 2e-09, 0.55 and 0.82
+    fails(lesson.bike_degree, 5, saying="p-values")

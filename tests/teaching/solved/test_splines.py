@@ -28,3 +28,8 @@ def test_inner_knots():
     number(lesson.inner_knots, [32, 39, 46, 53], 0)
     passes(lesson.inner_knots, sk.load_dataset("wage")["age"].quantile([0.2, 0.4, 0.6, 0.8]))
     assert lesson.inner_knots.check_text("32,39,46,53").correct
+
+
+def test_slope_at_70():
+    at_70, at_71 = (7.8 + 3.1 * x - 3.0 * (x - 35) - 1.8 * (x - 60) for x in (70, 71))
+    number(lesson.slope_at_70, at_71 - at_70, 1)
