@@ -149,4 +149,8 @@ def test_the_first_two_are_solved_with_a_beginners_python_and_their_hints(folder
         for node in ast.walk(ast.parse(cells[task].source)):
             assert not isinstance(node, untaught)
             if isinstance(node, ast.Attribute):
-                assert node.attr in taught or f".{node.attr}(" in prose
+                assert node.attr in taught or re.search(rf"\.{node.attr}[(`]", prose)
+            if isinstance(node, ast.For):
+                assert sum(isinstance(each, ast.For) for each in ast.walk(node)) == 1
+            if isinstance(node, ast.Subscript):
+                assert not isinstance(node.slice, ast.Tuple)

@@ -2,13 +2,13 @@
 r"""
 # Assignment 1: Dummy variables
 
-Men in information jobs earn more than men in industry. Is that the job, or the men who hold it? You
+Men in information jobs earn more than men in industry. Is that due to the job, or to the men who hold it? You
 first build the tools for comparing groups, and then answer that question.
 
 Allow about two hours. Five functions give 16 points and a written answer gives 4. The tasks are
 independent, so go on to the next if you are stuck.
 
-Write each function where it is begun, and run the test under it. After you submit, each function is
+Complete each function in the cell where it is begun, and run the test under it. After you submit, each function is
 also tested on other data, so it must work from its arguments and must not round its result. Data
 come as single numbers or as NumPy arrays, which you can use like a table's columns. To use `sk.lm`,
 first put the arrays in a table: `pd.DataFrame({"x": x, "y": y})`.
@@ -41,7 +41,7 @@ r"""
 ## 1. More than two categories (3 points)
 
 A survey asks whether people walk, take the bus or cycle to work. A categorical variable with $K$
-levels needs $K - 1$ dummy variables: the reference level is the row in which all of them are 0.
+levels needs $K - 1$ dummy variables: for a person at the reference level, all of them are 0.
 
 Write `dummies(groups, levels)`. `groups` holds each person's answer and `levels` the possible
 answers, with the reference level first. Return a matrix of 0 and 1 with a row for each person and a
@@ -97,7 +97,7 @@ $$\hat y = b_0 + b_1 d_1 + \dots + b_{K-1} d_{K-1}.$$
 Write `group_coefficients(y, groups, levels)`, which returns the list $b_0, b_1, \dots, b_{K-1}$ by
 least squares. Here every level occurs.
 
-You can fit the model, but you need not. Everyone in a group gets the same fitted value. Which
+You can solve this without fitting the model. Everyone in a group gets the same fitted value. Which
 single number makes a group's sum of squared errors smallest? Write the model out for each group,
 and solve for the coefficients.
 """
@@ -204,7 +204,7 @@ r"""
 
 A firm tries a training course in its offices. `d` is 1 for those who took it and 0 for the rest,
 `y` is their sales, and `office` is their office's number. The course was more popular in offices
-that already sold a lot, so the plain difference between the two means flatters it.
+that already sold a lot, so the plain difference between the two means overstates its effect.
 
 Write `adjusted_gap(y, d, office)`, which returns the coefficient of `d` in a regression of `y` on
 `d` and the office. That compares people within the same office. An office's number is only a name:

@@ -2,28 +2,26 @@
 r"""
 # Assignment 2: Model selection and cross-validation
 
-Cross-validation is honest only if the test data are as new to the model as the future will be. You
-meet three situations in which the usual recipe cheats, and mend it for each.
+Which model will predict new data best? You build $K$-fold cross-validation step by step, use it to
+choose between models, and then examine a study in which it misleads.
 
-Allow about two hours. Five functions give 16 points and a written answer gives 4. The tasks are
-independent, so go on to the next if you are stuck.
+Allow about two hours. Five functions give 16 points and a written answer gives 4. Each task is
+marked by itself, so go on to the next if you are stuck.
 
-Write each function where it is begun, and run the test under it. After you submit, each function is
-also tested on other data, so it must work from its arguments and must not round its result. Data
-come as single numbers or as NumPy arrays, which you can use like a table's columns. To use `sk.lm`,
-first put the arrays in a table: `pd.DataFrame({"x": x, "y": y})`.
+Complete each function in the cell where it is begun. Run that cell, and then the test under it. After you
+submit, each function is also tested on other data, so it must work from its arguments and must not round its result.
 
 The Python of lessons 0 to 4 is enough, together with the hints, and you need not follow the code
 of the tests. Restart the kernel, run all cells and save before you submit.
 
-Several tasks build up a sum in a loop, as this function does. `i` goes through the positions 0, 1, 2 and so on.
-A loop may also stand inside another, indented once more.
+Here is the pattern of a function. `def` gives its name and its arguments, the values that it is given, and `return` its
+result. Its lines are indented, and those of a loop inside it once more. `sum_of_squares([1, 2, 3])` gives 14.
 
 ```python
-def sum_of_squares(y):
+def sum_of_squares(values):
     total = 0
-    for i in range(len(y)):
-        total = total + y[i] ** 2
+    for value in values:
+        total = total + value**2
     return total
 ```
 """
@@ -45,7 +43,7 @@ the training data every time. Compare the two, with both sums taken over the tes
 $$R^2_\text{test} = 1 - \frac{\sum_i (y_i - \hat y_i)^2}{\sum_i (y_i - \bar y_\text{train})^2}.$$
 
 Write `r_squared_on_test(y_train, y_test, predicted)`, where `predicted` holds the model's
-predictions of `y_test`. Unlike the usual $R^2$, this one can be negative. Think about what that
+predictions of `y_test`. You can calculate with all three as with a table's columns. Unlike the usual $R^2$, this one can be negative. Think about what that
 would mean, and return the value as it is.
 """
 
@@ -81,142 +79,214 @@ for seed in range(6):
     hidden(np.random.default_rng(seed))
 ### END HIDDEN TESTS
 
-# %% groups-task [markdown]
+# %% round-task [markdown]
 r"""
-## 2. A new school (4 points)
+## 2. One round (3 points)
 
-You predict pupils' results `y` from their hours of study `x` with a straight line, and will use it
-at a school that is not in your data. Pupils at one school are alike. With random folds, each test
-pupil has schoolmates in the training data, which pupils at the new school will not have.
+In tasks 2 to 4, `data` is a table with a column `fold`, which tells what fold each row belongs to. `formula` is a
+text such as `"litermil ~ viktton"`.
 
-Write `school_rmse(x, y, school)`. Let each school be the test data once, while the line is fitted
-to all the other schools. Return one RMSE: add up all squared prediction errors, divide by the
-number of pupils, and take the root. The schools differ in size, and the rows come in any order.
+Write `fold_sse(formula, data, number)`, which does one round of cross-validation. The rows whose fold is `number`
+are the test data, and all other rows are the training data. Return the SSE on the test data.
 
-*Hint:* `np.unique(school)` lists each school once, so you can loop over it. With
-`test = school == name`, `table[test]` and `table[~test]` are the two parts of a table.
+*Hint:* after `is_test = data["fold"] == number`, the two parts of the table are `data[is_test]` and `data[~is_test]`.
+Then use `sk.lm` and `sk.holdout`, as in lesson 3.
+
+*Try it:* the next cell gives the cars the two folds of lesson 4. There, `fold_sse("litermil ~ viktton", cars, 1)` is about 0.5331.
 """
 
+# %% cars
+cars = sk.load_dataset("cars")
+cars["fold"] = np.repeat([1, 2], 16)
 
-# %% groups
-def school_rmse(x, y, school):
+
+# %% round
+def fold_sse(formula, data, number):
     ### BEGIN SOLUTION
-    table = pd.DataFrame({"x": x, "y": y})
-    sse = 0
-    for name in np.unique(school):
-        test = school == name
-        sse = sse + sk.holdout(sk.lm("y ~ x", table[~test]), table[test]).sse
-    return np.sqrt(sse / len(y))
+    is_test = data["fold"] == number
+    fit = sk.lm(formula, data[~is_test])
+    return sk.holdout(fit, data[is_test]).sse
     ### END SOLUTION
 
 
-# %% groups-test points=4
+# %% round-test points=3
 from statkit.course.grading.expect import N_, expect
 
+table = pd.DataFrame({"x": range(1, 8), "y": [2, 3, 7, 8, 8, 7, 9], "fold": [1, 1, 2, 2, 2, 3, 3]})
 expect(
-    school_rmse(np.arange(1.0, 8), np.array([2.0, 3, 7, 8, 8, 7, 9]), np.array(list("aabbbcc"))),
-    3.381988,
-    (3.432377, N_("That is the mean of the folds' RMSEs. Add up their squared errors first.")),
-    (3.509905, N_("That weighs the schools equally. Every pupil should count equally.")),
-    (1.269742, N_("The line has seen the rows that it predicts. Fit it without them.")),
+    fold_sse("y ~ x", table, 2),
+    18.444896,
+    (6.540816, N_("The line has seen the rows that it predicts. Fit it without them.")),
+    (33.61111, N_("The two parts are swapped. Test on the fold, and fit to the other rows.")),
+    (2.479576, N_("That is the RMSE of the round. Return its SSE.")),
 )
+table = sk.load_dataset("cars").assign(fold=np.arange(32) % 4 + 1)
+expect(fold_sse("litermil ~ viktton + hp", table, 3), 0.3240172)
 ### BEGIN HIDDEN TESTS
 
 
 def hidden(rng):
-    codes = rng.permutation(np.repeat(np.arange(5), rng.integers(3, 15, 5)))
-    x = rng.uniform(0, 20, len(codes))
-    y = rng.normal(40 + 2 * x + rng.normal(0, 6, 5)[codes], 3)
-    lines = np.array([np.polyfit(x[codes != k], y[codes != k], 1) for k in range(5)])[codes]
-    right = np.sqrt(np.mean((y - lines[:, 0] * x - lines[:, 1]) ** 2))
-    expect(school_rmse(x, y, np.array(list("pqrst"))[codes]), right)
+    x, fold = rng.uniform(0, 20, 31), rng.permutation(np.arange(31) % 5 + 1)
+    y, number = rng.normal(40 + 2 * x, 3), int(rng.integers(1, 6))
+    line = np.polyfit(x[fold != number], y[fold != number], 1)
+    right = np.sum((y - np.polyval(line, x))[fold == number] ** 2)
+    expect(fold_sse("y ~ x", pd.DataFrame({"x": x, "y": y, "fold": fold}), number), right)
 
 
 for seed in range(6):
     hidden(np.random.default_rng(seed))
 ### END HIDDEN TESTS
 
-# %% forecast-task [markdown]
+# %% pooled-task [markdown]
 r"""
-## 3. Next month (3 points)
+## 3. All the rounds (4 points)
 
-`y` holds a shop's sales at the times 0, 1, 2, and so on. Random folds would let the model see June
-when it predicts May. A real forecast knows only the past.
+Write `cv_rmse(formula, data)`, which lets each fold be the test data once and returns $\mathrm{RMSE}_\text{cv}$.
+There may be any number of folds, and they may differ in size.
 
-Write `forecast_rmse(y, start)`. Fit a straight line in time to the first `start` values, and
-predict the next. Then add that value to the training data, fit again and predict the one after it,
-until you have predicted the last. Return the RMSE of these predictions.
+*Hint:* `np.unique(data["fold"])` lists each fold's number once, so you can loop over it and build up a sum, as
+`sum_of_squares` does. Copy the lines that you need from task 2. What do you divide by, and when do you take the root?
 
-*Hint:* `np.arange(len(y))` gives the times, and `table[now : now + 1]` is the one row at time `now`.
-
-*Check by hand:* for 1, 2, 3, 6, 7 with `start` equal to 3, the two predictions are 4 and 7.
+*Try it:* `cv_rmse("litermil ~ viktton", cars)` is about 0.2208, as in lesson 4.
 """
 
 
-# %% forecast
-def forecast_rmse(y, start):
+# %% pooled
+def cv_rmse(formula, data):
     ### BEGIN SOLUTION
-    table = pd.DataFrame({"time": np.arange(len(y)), "y": y})
     sse = 0
-    for now in range(start, len(y)):
-        sse = sse + sk.holdout(sk.lm("y ~ time", table[:now]), table[now : now + 1]).sse
-    return np.sqrt(sse / (len(y) - start))
+    for number in np.unique(data["fold"]):
+        is_test = data["fold"] == number
+        fit = sk.lm(formula, data[~is_test])
+        sse = sse + sk.holdout(fit, data[is_test]).sse
+    return np.sqrt(sse / len(data))
     ### END SOLUTION
 
 
-# %% forecast-test points=3
+# %% pooled-test points=4
 from statkit.course.grading.expect import N_, expect
 
+table = pd.DataFrame({"x": range(1, 8), "y": [2, 3, 7, 8, 8, 7, 9], "fold": [1, 1, 2, 2, 2, 3, 3]})
 expect(
-    forecast_rmse(np.array([1.0, 2, 3, 6, 7]), 3),
-    np.sqrt(2),
-    (2, N_("Fit the line anew before each prediction, and predict the last value too.")),
-    (0.4242641, N_("The line has seen the rows that it predicts. Fit it without them.")),
-    (np.sqrt(0.8), N_("Divide by the number of predictions, not by the number of values.")),
+    cv_rmse("y ~ x", table),
+    3.381988,
+    (3.432377, N_("That is the mean of the folds' RMSEs. Add up their squared errors first.")),
+    (3.509905, N_("That weighs the folds equally. Every row should count equally.")),
+    (5.166072, N_("You divided by the number of folds. Divide by the number of rows.")),
+    (1.269742, N_("The line has seen the rows that it predicts. Fit it without them.")),
+    (1.899248, N_("Only the last round was counted. Add each SSE to the sum inside the loop.")),
+    (2.279411, N_("Only the first round was counted. Indent return less, to after the loop.")),
 )
+table = sk.load_dataset("cars").assign(fold=np.arange(32) % 4 + 1)
+expect(cv_rmse("litermil ~ viktton + hp", table), 0.1895404)
 ### BEGIN HIDDEN TESTS
 
 
 def hidden(rng):
-    y, start = 100 + rng.normal(1, 3, rng.integers(15, 25)).cumsum(), int(rng.integers(4, 9))
-    predicted = [np.polyval(np.polyfit(range(t), y[:t], 1), t) for t in range(start, len(y))]
-    right = np.sqrt(np.mean((y[start:] - predicted) ** 2))
-    expect(forecast_rmse(y, start), right)
+    count = rng.integers(2, 7)
+    fold = rng.permutation(np.repeat(np.arange(count), rng.integers(4, 15, count)))
+    x = rng.uniform(0, 20, len(fold))
+    y = rng.normal(40 + 2 * x, 3)
+    lines = np.array([np.polyfit(x[fold != k], y[fold != k], 1) for k in range(count)])[fold]
+    right = np.sqrt(np.mean((y - lines[:, 0] * x - lines[:, 1]) ** 2))
+    expect(cv_rmse("y ~ x", pd.DataFrame({"x": x, "y": y, "fold": fold + 1})), right)
 
 
 for seed in range(6):
+    hidden(np.random.default_rng(seed))
+### END HIDDEN TESTS
+
+# %% choice-task [markdown]
+r"""
+## 4. Choose a model (4 points)
+
+`formulas` is a list of candidate models, such as `["litermil ~ viktton", "litermil ~ viktton + hp"]`.
+Write `best_formula(formulas, data)`, which cross-validates them all on the table's folds, and returns the
+formula that you would expect to predict new rows best.
+
+*Hint:* `sk.cross_validate(formula, data, folds="fold").rmse` does the work of task 3. Collect the
+results in a list with `.append`, as in lesson 0. `np.argmin(values)` is the position of the smallest value, and
+`formulas[0]` is the formula at position 0.
+"""
+
+
+# %% choice
+def best_formula(formulas, data):
+    ### BEGIN SOLUTION
+    scores = []
+    for formula in formulas:
+        scores.append(sk.cross_validate(formula, data, folds="fold").rmse)
+    return formulas[np.argmin(scores)]
+    ### END SOLUTION
+
+
+# %% choice-test points=4
+from statkit.course.grading.expect import N_, expect
+
+table = sk.load_dataset("cars").assign(fold=np.arange(32) % 4 + 1)
+candidates = [
+    "litermil ~ hp",
+    "litermil ~ viktton",
+    "litermil ~ viktton + hp",
+    "litermil ~ viktton + hp + disp + qsec + drat + gear",
+]
+expect(
+    best_formula(candidates, table),
+    candidates[2],
+    (
+        candidates[3],
+        N_("That model fits the training data best. Compare the cross-validated RMSEs."),
+    ),
+    (candidates[0], N_("That model has the highest RMSE. Choose the lowest.")),
+    (2, N_("That is the candidate's position. Return the candidate itself.")),
+)
+table = pd.DataFrame({"x": range(1, 7), "y": [1, 9, 2, 6, 4, 5], "fold": [1, 2, 2, 1, 1, 2]})
+expect(best_formula(["y ~ x", "y ~ 1"], table), "y ~ 1")
+### BEGIN HIDDEN TESTS
+
+
+def hidden(rng):
+    x, fold = rng.uniform(-1, 1, 30), rng.permutation(np.arange(30) % 4 + 1)
+    y, degrees, sse = rng.normal(np.sin(2 * x), 0.4), rng.permutation([1, 2, 3, 5]), np.zeros(4)
+    for test in (fold == k for k in range(1, 5)):
+        curves = [np.poly1d(np.polyfit(x[~test], y[~test], degree)) for degree in degrees]
+        sse += [np.sum((y[test] - curve(x[test])) ** 2) for curve in curves]
+    formulas = [f"y ~ poly(x, {degree})" for degree in degrees]
+    table = pd.DataFrame({"x": x, "y": y, "fold": fold})
+    expect(best_formula(formulas, table), f"y ~ poly(x, {degrees[sse.argmin()]})")
+
+
+for seed in range(8):
     hidden(np.random.default_rng(seed))
 ### END HIDDEN TESTS
 
 # %% simplest-task [markdown]
 r"""
-## 4. When the winner wins by luck (3 points)
+## 5. When the winner wins by luck (3 points)
 
-Cross-validation is itself noisy, so a narrow win means little. The *one-standard-error rule*
-chooses the simplest model that is about as good as the best.
+In lesson 4 a new shuffle could change the winner, so a narrow win means little. A standard error tells how
+uncertain a model's RMSE is. The *one-standard-error rule* uses it to say what "about as good" means:
 
-`mse` has a row for each model, from the simplest to the most flexible, and a column for each of $K$
-equally large folds. Write `simplest_good_model(mse)`:
+1. Find the model with the lowest RMSE.
+2. Add that model's standard error to its RMSE. This is the limit.
+3. Choose the simplest model whose RMSE is at most the limit.
 
-1. Take the mean of each row. The best model has the lowest mean.
-2. The standard error of that mean is $s / \sqrt{K}$, where $s$ is the standard deviation of the
-   best model's row, with the divisor $K - 1$.
-3. Return the number, counted from 0, of the first row whose mean is at most the lowest mean plus
-   that standard error.
+Write `simplest_good_model(rmse, standard_error)`. Both are columns of numbers with one value for each model, from the
+simplest model to the most flexible. Return the position of the chosen model, counted from 0.
 
-*Hint:* `mse.mean(axis=1)` gives the mean of each row, `mse[0]` is the first row, and
-`.std(ddof=1)` gives $s$. `np.argmin(values)` is the position of the smallest value, and
-`np.argmax(values <= limit)` the position of the first value that is at most `limit`.
+*Hint:* `np.argmin(values)` is the position of the smallest value, and `np.argmax(values <= limit)` the position of the
+first value that is at most `limit`.
+
+*Check by hand:* with the RMSEs 9, 6, 5.5, 5 and the standard errors 2, 1.5, 0.2, 0.5, the limit is 5.5 and the answer is 2.
 """
 
 
 # %% simplest
-def simplest_good_model(mse):
+def simplest_good_model(rmse, standard_error):
     ### BEGIN SOLUTION
-    means = mse.mean(axis=1)
-    best = np.argmin(means)
-    limit = means[best] + mse[best].std(ddof=1) / np.sqrt(len(mse[0]))
-    return np.argmax(means <= limit)
+    best = np.argmin(rmse)
+    limit = rmse[best] + standard_error[best]
+    return np.argmax(rmse <= limit)
     ### END SOLUTION
 
 
@@ -224,89 +294,22 @@ def simplest_good_model(mse):
 from statkit.course.grading.expect import N_, expect
 
 expect(
-    simplest_good_model(np.array([[9, 9], [6.2, 6.2], [5.8, 6], [5.4, 5.6], [4, 6], [6, 7]])),
+    simplest_good_model(np.array([9, 6, 5.5, 5.25, 5, 7]), np.array([2, 1.5, 0.2, 0.2, 0.5, 1])),
     2,
-    (4, N_("That model has the lowest mean. A simpler one lies within a standard error of it.")),
-    (1, N_("Divide the standard deviation by the root of the number of folds.")),
-    (3, N_("Use the divisor K - 1 (ddof=1), and count the rows from 0.")),
+    (4, N_("That model has the lowest RMSE. A simpler one lies within a standard error of it.")),
+    (1, N_("Use the standard error of the model with the lowest RMSE.")),
+    (3, N_("An RMSE that equals the limit is good enough, and positions count from 0.")),
 )
 ### BEGIN HIDDEN TESTS
 
 
 def hidden(rng):
     for _table in range(20):
-        folds = rng.integers(3, 8)
-        mse = rng.normal(5 + (np.arange(12)[:, None] - 8) ** 2 / 30, 0.6, (12, folds))
-        means = [sum(row) / folds for row in mse]
-        best = mse[means.index(min(means))]
-        error = np.sqrt(sum((best - min(means)) ** 2) / (folds - 1) / folds)
-        right = next(row for row, mean in enumerate(means) if mean <= min(means) + error)
-        expect(simplest_good_model(mse), right)
-
-
-for seed in range(6):
-    hidden(np.random.default_rng(seed))
-### END HIDDEN TESTS
-
-# %% search-task [markdown]
-r"""
-## 5. The search is part of the model (4 points)
-
-`X` has a column for each of many possible predictors. Your method has two steps: choose the column
-with the strongest correlation with `y`, positive or negative, and then fit a straight line to that
-column. Both steps learn from the data, so both must be done without the test data.
-
-Write `search_rmse(X, y, fold)`, where `fold` holds each row's fold number. For each fold, choose
-the column and fit the line on the other rows, and predict the fold's rows. Return the RMSE of all
-the predictions together. Different folds may choose different columns.
-
-*Hint:* a correlation runs from −1 to 1, and is further from 0 the closer the points lie to a
-sloping line. `X` has `len(X[0])` columns, and `X[:, j]` is column `j`. `np.corrcoef(a, b)[0, 1]` is the
-correlation of two arrays, `abs` drops a minus sign, and `np.argmax(values)` is the position of the
-largest value.
-"""
-
-
-# %% search
-def search_rmse(X, y, fold):
-    ### BEGIN SOLUTION
-    sse = 0
-    for number in np.unique(fold):
-        test = fold == number
-        strength = []
-        for j in range(len(X[0])):
-            x = X[:, j]
-            strength.append(abs(np.corrcoef(x[~test], y[~test])[0, 1]))
-        table = pd.DataFrame({"x": X[:, np.argmax(strength)], "y": y})
-        sse = sse + sk.holdout(sk.lm("y ~ x", table[~test]), table[test]).sse
-    return np.sqrt(sse / len(y))
-    ### END SOLUTION
-
-
-# %% search-test points=4
-from statkit.course.grading.expect import N_, expect
-
-expect(
-    search_rmse(
-        np.array([[1.0, 9], [5, 7], [2, 8], [4, 2], [6, 3], [5, 0]]),
-        np.array([1.0, 4, 2, 6, 7, 8]),
-        np.array([0, 0, 0, 1, 1, 1]),
-    ),
-    2.639968,
-    (3.883325, N_("The column was chosen with all rows. Choose it anew without each fold.")),
-    (3.295670, N_("A negative correlation can be the strongest. Compare absolute values.")),
-)
-### BEGIN HIDDEN TESTS
-
-
-def hidden(rng):
-    X, y = rng.normal(size=(33, 12)) * rng.uniform(1, 9, 12), rng.normal(size=33)
-    fold, sse = rng.permutation(np.arange(33) % 4), 0
-    for test in (fold == k for k in range(4)):
-        fits = [np.polyfit(x[~test], y[~test], 1, full=True) for x in X.T]
-        best = np.argmin([fit[1][0] for fit in fits])
-        sse += np.sum((y[test] - np.polyval(fits[best][0], X[test, best])) ** 2)
-    expect(search_rmse(X, y, fold), np.sqrt(sse / 33))
+        rmse = rng.normal(5 + (np.arange(12) - 8) ** 2 / 30, 0.2)
+        errors = rng.uniform(0.1, 0.9, 12)
+        limit = sum(min(zip(rmse, errors, strict=True)))
+        right = next(place for place, value in enumerate(rmse) if value <= limit)
+        expect(simplest_good_model(rmse, errors), right)
 
 
 for seed in range(6):
@@ -317,8 +320,8 @@ for seed in range(6):
 r"""
 ## 6. Too good to be true (4 points)
 
-A researcher has measured 2,000 genes in 40 patients. She keeps the eight genes that are most
-strongly correlated with blood pressure, and cross-validates a regression on them. Later, 1,000 new
+A researcher has measured 2,000 genes in 40 patients. She keeps the eight genes that, each on its own,
+have the highest $R^2$ with blood pressure, and cross-validates a regression on them. Later, 1,000 new
 patients arrive.
 
 We simulate her study with pure noise: no gene has anything to do with the response, whose standard
@@ -341,9 +344,12 @@ pd.Series(results).to_frame("RMSE").round(2)
 
 # %% question [markdown]
 r"""
-She says: "I cross-validated, so the model cannot be overfitted." Answer her in 100 to 150 words.
-What do the three numbers show? Where did the test data leak in? Why are the genes worse than no
-genes? What should she have done, and about what RMSE would she then have found?
+She says: "I cross-validated, so the model cannot be overfitted." Answer her in 100 to 150 words:
+
+1. What do the three numbers show?
+2. In which step did she use the patients who later served as test data?
+3. Why does the model predict worse with the genes than without them?
+4. What should she have done, and about what RMSE would she then have found?
 """
 
 # %% rubric [markdown]

@@ -3,12 +3,12 @@ r"""
 # Assignment 3: Polynomials and splines
 
 Every curve here is a linear regression on well-chosen basis functions. You choose a basis to suit
-the question, read the answer out of the fit, and see what happens beyond the data.
+the question, compute the answer from the fit, and see what happens beyond the data.
 
 Allow about two hours. Five functions give 16 points and a written answer gives 4. The tasks are
 independent, so go on to the next if you are stuck.
 
-Write each function where it is begun, and run the test under it. After you submit, each function is
+Complete each function in the cell where it is begun, and run the test under it. After you submit, each function is
 also tested on other data, so it must work from its arguments and must not round its result. Data
 come as NumPy arrays or single numbers. Use NumPy, pandas or statkit as you like. To use `sk.lm`,
 first put the arrays in a table: `pd.DataFrame({"x": x, "y": y})`. Restart the kernel, run all cells
@@ -75,7 +75,7 @@ for seed in range(6):
 r"""
 ## 2. When did it change? (3 points)
 
-A machine was repaired on some day, and its readings $y$ have had another level since. A step
+A machine was repaired on some day, and its readings $y$ have been at another level ever since. A step
 function with one cut point $c$ fits one constant to the days with $x \le c$ and another to those
 with $x > c$.
 
@@ -135,7 +135,7 @@ where $u_+$ is $u$ if that is positive, and otherwise 0.
 Let $x$ be age and $y$ height. Write `growth_rates(x, y, knots)`, which fits the spline and returns
 its $K + 1$ slopes, from the youngest interval to the oldest.
 
-*Hint:* which terms are switched on between the first knot and the second? `np.maximum(x - knot, 0)`
+*Hint:* which terms are not zero between the first knot and the second? `np.maximum(x - knot, 0)`
 gives a basis function, and `np.linalg.lstsq(design, y)[0]` gives the coefficients for any design
 matrix.
 """
@@ -180,7 +180,7 @@ r"""
 ## 4. Round the clock (3 points)
 
 A polynomial in the hour $x$ does not know that hour 24 is hour 0, so its curve of a town's
-electricity use jumps at midnight. A Fourier basis repeats by itself:
+electricity use jumps at midnight. A Fourier basis avoids that, since it repeats every 24 hours:
 
 $$\hat y = b_0 + \sum_{k=1}^{m} \left( a_k \sin\frac{2 \pi k x}{24} + c_k \cos\frac{2 \pi k x}{24} \right).$$
 
@@ -317,7 +317,7 @@ pd.DataFrame(errors, index=["age ≤ 55", "age > 55"]).round(1)
 r"""
 A pension fund wants to predict wages at 70 from these younger men. Advise it in 100 to 150 words.
 Could the fit up to 55, or cross-validation among those men, have shown how the curves do at 70? Why
-do they part? Which would you choose, and how far would you trust it?
+do the curves move apart? Which would you choose, and how far would you trust it?
 """
 
 # %% rubric [markdown]
@@ -327,7 +327,7 @@ r"""
 1. Up to 55 the three are equally good, with an RMSE of about 39, and cross-validation there tests
    only ages within the data.
 2. The polynomial goes on with its sixth power, and the cubic spline with its last cubic piece, so
-   both run away.
+   both soon give absurd values.
 3. The natural spline is linear beyond its boundary knot, and is chosen with the support of the
    table.
 4. It is still extrapolation: the line rises while real wages fall. The answer warns of this or asks
@@ -338,7 +338,7 @@ r"""
 r"""
 Up to 55 the curves are almost identical, each with an RMSE of about 39. Cross-validation among
 those men could not have warned us, since every test fold lies among ages that the model has seen.
-Beyond 55 no data hold the curves, and only their form decides. The polynomial follows its sixth
+Beyond 55 there are no data, so each curve follows from its form alone. The polynomial follows its sixth
 power and the cubic spline its last cubic piece, so both soon give absurd wages. The natural spline
 goes on as a straight line and has by far the smallest error, so I would choose it. I would still
 not trust it at 70: it carries on a slight rise, while real wages fall. The fund needs data on older

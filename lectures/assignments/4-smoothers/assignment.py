@@ -2,13 +2,13 @@
 r"""
 # Assignment 4: Smoothers and GAMs
 
-A smoother has no coefficients to read, but you can still put exact questions to it. You build two
-smoothers, measure an unknown one, and use additive models to take effects apart.
+A smoother has no coefficients to read, but it can still give exact answers to concrete questions. You build two
+smoothers, find the degrees of freedom of an unknown one, and use additive models to separate effects.
 
 Allow about two hours. Five functions give 16 points and a written answer gives 4. The tasks are
 independent, so go on to the next if you are stuck.
 
-Write each function where it is begun, and run the test under it. After you submit, each function is
+Complete each function in the cell where it is begun, and run the test under it. After you submit, each function is
 also tested on other data, so it must work from its arguments and must not round its result. Data
 come as NumPy arrays or single numbers. Use NumPy, pandas or statkit as you like. To use `sk.lm`,
 first put the arrays in a table: `pd.DataFrame({"x": x, "y": y})`. Restart the kernel, run all cells
@@ -343,7 +343,7 @@ pd.DataFrame(gaps).rename_axis("age").round(1)
 r"""
 A careers adviser quotes the additive model to a man of 23. Comment in 100 to 150 words. Why is the
 first column the same at every age, and would more degrees of freedom change that? What do the
-separate curves show, and how sure is it? What do they cost?
+separate curves show, and how sure is it? What is their drawback?
 """
 
 # %% rubric [markdown]
@@ -367,6 +367,6 @@ same at every age by assumption, and more degrees of freedom would just bend bot
 separate curves the gap is much smaller at 23 and at 70 than in middle age. Both lie just over two
 standard errors below the additive figure. That is some evidence, equally strong at both ages, but no
 proof, so the adviser may well overstate what a young graduate gains. The standard errors also show
-the cost: each curve is estimated from only part of the data, so it varies more, above all at the
+the drawback: each curve is estimated from only part of the data, so it varies more, above all at the
 ends, where there are few men.
 """
