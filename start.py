@@ -17,6 +17,7 @@ import os
 import re
 import subprocess
 import sys
+import sysconfig
 import venv
 from pathlib import Path
 
@@ -24,13 +25,13 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 LOG = VENV / "install.log"
+LOCK = "constraints.txt"
 LOCALES = {"en": "en", "sv": "sv|swedish", "ko": "ko|korean"}
 UV_FOR_PIP = {
     "index-url": "UV_INDEX_URL",
     "extra-index-url": "UV_EXTRA_INDEX_URL",
     "find-links": "UV_FIND_LINKS",
     "trusted-host": "UV_INSECURE_HOST",
-    "constraint": "UV_CONSTRAINT",
     "cert": "SSL_CERT_FILE",
     "client-cert": "SSL_CLIENT_CERT",
     "proxy": "ALL_PROXY",
@@ -70,9 +71,9 @@ def speak(language: str) -> None:
 
 
 def install(extras: str) -> None:
-    """Install statkit, unless this list of requirements has been installed before."""
-    requirements = (ROOT / "pyproject.toml").read_bytes()
-    receipt = VENV / f"installed{extras}.toml"
+    """Install statkit, unless these requirements have been installed before."""
+    requirements = (ROOT / "pyproject.toml").read_bytes() + (ROOT / LOCK).read_bytes()
+    receipt = VENV / f"installed{extras}.txt"
     works = python_works()
     if works and receipt.exists() and receipt.read_bytes() == requirements:
         return
@@ -81,25 +82,45 @@ def install(extras: str) -> None:
         venv.create(VENV, clear=True, symlinks=os.name != "nt")
         with (VENV / "pyvenv.cfg").open("a") as settings:
             settings.write("relocatable = true\n")  # uv then writes commands that may be moved
-    # A student has no compiler, so an older version with a wheel beats a newer one without.
-    wheels = [] if extras else ["--only-binary", ":all:", "--no-binary", "statkit-course"]
-    wanted = ["-e", f".{extras}", "pip", *wheels]
+    locked = ["--constraint", LOCK, "--only-binary", ":all:"]  # a student has no compiler
+    wanted = [*locked, "--no-binary", "statkit-course", "-e", f".{extras}", "pip"]
     pip = find_pip()
     pip_install = [*pip, "install", "--no-user", "--no-input", "--disable-pip-version-check"]
-    done = step(_("1/2 Fetching the installer"), [*pip_install, "--only-binary", ":all:", "uv"])
+    done = step(_("1/2 Fetching the installer"), [*pip_install, *locked, "uv"])
     if done or diagnose(read_log()) == no_wheel():
         title = _("2/2 Fetching Jupyter and the libraries")
         uv = [str(PYTHON), "-m", "uv", "pip", "install", "--python", str(PYTHON), *wanted]
+        uv += ["--build-constraint", LOCK]
+        if os.name == "nt":
+            uv += ["--link-mode", "copy"]  # OneDrive refuses hard links
         # pip is slower, but knows ways to an index that uv does not.
         done = done and sys.getfilesystemencoding() == "utf-8"
         done = done and step(title, uv, as_pip_is_set_up(pip))
-        done = done or step(_("Trying a slower way"), [*pip_install, *wanted])
+        building = {"PIP_BUILD_CONSTRAINT": LOCK}  # as an option, an older pip would refuse it
+        done = done or step(_("Trying a slower way"), [*pip_install, *wanted], building)
     if not done:
         print(*read_log().splitlines()[-8:], sep="\n", file=sys.stderr)
         advice = _("Then start again. The whole report is in {log}", log=LOG)
         sys.exit(f"\n{_('The installation failed.')} {diagnose(read_log())} {advice}")
     point_at_clone()
     receipt.write_bytes(requirements)
+
+
+def check_python() -> None:
+    """Refuse a Python that the lock does not serve: see `tool.uv` in pyproject.toml."""
+    computer, version = sysconfig.get_platform(), sys.version_info[:2]
+    oldest, newest = ((3, 12), (3, 14)) if computer == "win-arm64" else ((3, 11), (3, 15))
+    if oldest <= version <= newest and sys.maxsize > 2**32:
+        return
+    if version < (3, 11) or not python_works():  # a .venv keeps the Python that it was made with
+        message = _(
+            "statkit needs a 64-bit Python from {oldest} to {newest}, and this is {version}. "
+            "Get one from https://www.python.org/downloads/ and start with that.",
+            oldest="{}.{}".format(*oldest),
+            newest="{}.{}".format(*newest),
+            version="{}.{} ({})".format(*version, computer),
+        )
+        sys.exit(message)
 
 
 def python_works() -> bool:
@@ -222,8 +243,7 @@ def main(arguments: list[str]) -> int:
     testing = arguments[:1] == ["test"]
     language = "en" if testing else choose_language(arguments)
     speak(language)
-    if sys.version_info < (3, 11):  # noqa: UP036  (an older Python must get this far)
-        sys.exit(_("statkit needs Python 3.11 or newer, from https://www.python.org/downloads/"))
+    check_python()
     read_names_as_utf8(language)
     try:
         install("[test]" if testing else "")

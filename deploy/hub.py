@@ -24,6 +24,8 @@ from accounts import run
 DEPLOY = Path(__file__).resolve().parent
 CLONE = DEPLOY.parent
 PACKAGES = {"bwrap": "bubblewrap", "socat": "socat", "npm": "npm"}
+# The newest for the Node 18 of Debian 12. The date holds its own dependencies still.
+PROXY = ["configurable-http-proxy@5.1.0", "--before=2027-01-01"]
 DEFAULTS = {"idle_seconds": 3600, "inner_ports": [8081, 8001], "memory_mib": 3072, "disk_mib": 2048}
 ADDRESS = {"url": "http://hub.localhost:8000", "certificate": None, "key": None}
 PROGRAMS = "jupyterhub_config.py accounts.py limits.py sessions.py sandbox start-server"
@@ -167,9 +169,12 @@ def check_address(settings: dict) -> None:
 def install_programs(root: Path) -> None:
     # The system's Python, since every account and the sandbox must be able to read it.
     run("/usr/bin/python3", "-m", "venv", root / "env")
-    run(root / "env/bin/pip", "install", "--quiet", f"{CLONE}[hub]")
+    lock = CLONE / "constraints.txt"
+    locked = [root / "env/bin/pip", "install", "--quiet", "--constraint", lock]
+    run(*locked, "pip")  # the system's may be too old for the next option
+    run(*locked, "--build-constraint", lock, f"{CLONE}[hub]")
     run(root / "env/bin/pip", "uninstall", "--quiet", "--yes", "-r", DEPLOY / "unwanted.txt")
-    run("npm", "install", "--loglevel=error", "--prefix", root, "configurable-http-proxy@5")
+    run("npm", "install", "--loglevel=error", "--prefix", root, *PROXY)
     shutil.copytree(DEPLOY / "jupyter/everyone", root / "env/etc/jupyter", dirs_exist_ok=True)
     shutil.copytree(DEPLOY / "jupyter/teacher", root / "teacher", dirs_exist_ok=True)
     for name in PROGRAMS.split():

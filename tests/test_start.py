@@ -19,7 +19,7 @@ import start
 def clone(tmp_path, monkeypatch):
     root = tmp_path / "Åsa 민준"
     shutil.copytree(start.ROOT / "statkit/locale", root / "statkit/locale")
-    for name in ["start.py", "pyproject.toml"]:
+    for name in ["start.py", "pyproject.toml", "constraints.txt"]:
         shutil.copy(start.ROOT / name, root)
     for name in [name for name in os.environ if name.startswith(("PIP_", "LANG", "LC_"))]:
         monkeypatch.delenv(name)
@@ -98,3 +98,19 @@ def test_the_installation_finds_the_clone_after_a_move(clone, monkeypatch):
     python = moved / Path(*start.PYTHON.parts[-3:])
     found = subprocess.check_output([python, "-I", "-c", "import start; print(start.ROOT.name)"])
     assert found.strip() == b"flyttad"
+
+
+def test_a_new_lock_installs_again(clone, monkeypatch):
+    commands = []
+    monkeypatch.setattr(start, "ROOT", clone)
+    monkeypatch.setattr(start, "VENV", clone)
+    monkeypatch.setattr(start, "python_works", lambda: True)
+    monkeypatch.setattr(start, "find_pip", list)
+    monkeypatch.setattr(start, "as_pip_is_set_up", lambda pip: {})
+    monkeypatch.setattr(start, "step", lambda _, command, *more: commands.append(command) or True)
+    start.install("")
+    start.install("")
+    assert [start.LOCK in command for command in commands] == [True, True]
+    (clone / start.LOCK).write_text("numpy==3.0")
+    start.install("")
+    assert len(commands) == 4

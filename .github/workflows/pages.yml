@@ -31,9 +31,10 @@ jobs:
         with:
           python-version: "3.13"
           cache: pip
+          cache-dependency-path: constraints.txt
       - id: pages
         uses: actions/configure-pages@v5
-      - run: python -m pip install -e ".[teach]"
+      - run: python -m pip install -c constraints.txt -e ".[teach]"
       - run: statkit publish "$RUNNER_TEMP/site" --address "$ADDRESS"
         env:
           ADDRESS: ${{ steps.pages.outputs.base_url }}

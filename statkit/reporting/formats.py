@@ -110,7 +110,7 @@ def _save_for_word(table: ModelTable, path: Path) -> None:
     document = Document()
     document.core_properties.author = document.core_properties.comments = ""
     grid = document.add_table(0, table.cells.shape[1], style="Light Shading")
-    (look,) = grid._tbl.xpath("w:tblPr/w:tblLook")  # rules above and below, with no stripes or bold
+    (look,) = document.element.xpath("//w:tblLook")  # rules above and below, no stripes or bold
     look.attrib.update({qn("w:noHBand"): "1", qn("w:firstColumn"): "0", qn("w:val"): "0620"})
     for row in [table.cells.columns, *table.cells.to_numpy()]:
         for place, (cell, text) in enumerate(zip(grid.add_row().cells, row, strict=True)):
