@@ -2,10 +2,12 @@
 
 # lectures/ holds the solutions, so it is copied to neither stage.
 FROM python:3.12-slim-bookworm AS wheel
-COPY pyproject.toml README.md LICENSE /clone/
+COPY pyproject.toml constraints.txt README.md LICENSE /clone/
 COPY statkit /clone/statkit
 COPY notebooks /clone/notebooks
-RUN pip wheel --no-cache-dir --no-deps --wheel-dir /wheel /clone
+RUN pip install --no-cache-dir -c /clone/constraints.txt hatchling \
+    && pip wheel --no-cache-dir --no-deps --no-build-isolation --wheel-dir /wheel /clone \
+    && grep -v '^jupyterhub==' /clone/constraints.txt > /wheel/constraints.txt
 
 FROM python:3.12-slim-bookworm
 RUN apt-get update \
@@ -17,10 +19,10 @@ ENV HUB=/srv/statkit-hub
 ENV PATH=$HUB/env/bin:$PATH LANG=C.UTF-8 HOME=/home/jovyan
 COPY --from=wheel /wheel /wheel
 COPY deploy/unwanted.txt /wheel/
-# JupyterHub must be that of the chart, 4.4.0, so this is not the [hub] extra.
+# JupyterHub must be that of the chart, 4.4.0, so it is neither the lock's nor the [hub] extra's.
 RUN python -m venv $HUB/env \
-    && pip install --no-cache-dir "$(echo /wheel/*.whl)[teach]" "jupyterhub==5.5.*" \
-        "ipykernel>=7.4" "jupyter-server>=2.21" nbgitpuller==1.3.0 pyseccomp==0.1.2 \
+    && pip install --no-cache-dir -c /wheel/constraints.txt "$(echo /wheel/*.whl)[teach]" \
+        "jupyterhub==5.5.*" nbgitpuller==1.3.0 pyseccomp==0.1.2 \
     && pip uninstall --yes -r /wheel/unwanted.txt
 COPY deploy/jupyter/everyone $HUB/env/etc/jupyter
 COPY deploy/jupyter/teacher $HUB/teacher

@@ -13,6 +13,7 @@ R = Path(__file__).parent / "r"
 pytestmark = pytest.mark.filterwarnings("error")
 
 
+@pytest.mark.filterwarnings("ignore:Mismatched null-like")  # pandas 2 keeps missing text as None
 @pytest.mark.parametrize(
     ("name", "sheet"), [("people.rds", None), ("one.RData", None), ("several.RData", "people")]
 )
