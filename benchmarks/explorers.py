@@ -22,7 +22,7 @@ from benchmarks.timing import print_table
 from statkit.plots.style import course_style
 from statkit.teaching.controls import LogSlider, Slider
 from statkit.teaching.discovery import all_explorers
-from statkit.teaching.explorer import Explorer, Recipe
+from statkit.teaching.explorer import Explorer, ExplorerMaker
 from statkit.teaching.session import Session
 
 MOST_MS, LEAST_SPEED_UP = 50, 5
@@ -71,16 +71,16 @@ def move_times(explorer: Explorer) -> Iterator[float]:
         yield milliseconds(move, {"events": [{"set": {name: sent}}]})
 
 
-def plain_time(recipe: Recipe, values: dict[str, Any]) -> float:
+def plain_time(maker: ExplorerMaker, values: dict[str, Any]) -> float:
     """What a move costs under `interact`: a new figure, saved as the inline backend saves it.
 
     Loading data and setting the stage are not charged, and the picture has fewer pixels than ours.
     """
     with course_style():
         start = time.process_time()
-        figure = plt.figure(figsize=recipe.size)
+        figure = plt.figure(figsize=maker.size)
         made = 1000 * (time.process_time() - start)
-        drawing = recipe.stage(figure)
+        drawing = maker.stage(figure)
         drawn = milliseconds(lambda: drawing.draw(**values))
         saved = milliseconds(lambda: figure.savefig(io.BytesIO(), bbox_inches="tight"))
     plt.close(figure)
@@ -122,15 +122,15 @@ def key_delays(page: Any, panel: Any) -> Iterator[float]:
 def time_explorers(topic: str = "", browser: bool = True) -> bool:
     """Print the table, and tell whether the targets were met."""
     plt.switch_backend("Agg")
-    recipes = all_explorers(topic)
-    in_browser = browser_times(list(recipes)) if browser else {}
+    makers = all_explorers(topic)
+    in_browser = browser_times(list(makers)) if browser else {}
     rows = []
-    for name, recipe in recipes.items():
-        explorer = recipe()
+    for name, maker in makers.items():
+        explorer = maker()
         start, moves, times = dict(explorer.values), tour(explorer), move_times(explorer)
         rounds = [list(itertools.islice(times, len(moves))) for _ in range(3)]
         ours = [min(same_move) for same_move in zip(*rounds, strict=True)]
-        plain = statistics.median(plain_time(recipe, start | dict([move])) for move in moves)
+        plain = statistics.median(plain_time(maker, start | dict([move])) for move in moves)
         row: dict[str, Any] = {
             "Explorer": name,
             "Median, ms": statistics.median(ours),

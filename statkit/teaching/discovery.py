@@ -7,14 +7,14 @@ from typing import TypeVar
 
 from statkit.teaching import exercises, explorers
 from statkit.teaching.exercise import Exercise
-from statkit.teaching.explorer import Recipe
+from statkit.teaching.explorer import ExplorerMaker
 
 Kind = TypeVar("Kind")
 
 
-def all_explorers(topic: str = "") -> dict[str, Recipe]:
+def all_explorers(topic: str = "") -> dict[str, ExplorerMaker]:
     """Return the explorers of the modules whose names hold `topic`, by `module.name`."""
-    return _find(explorers, Recipe, topic)
+    return _find(explorers, ExplorerMaker, topic)
 
 
 def all_exercises(topic: str = "") -> dict[str, Exercise]:

@@ -44,7 +44,7 @@ def controls(*handles: Draggable, **declared: Control) -> Callable[[Callable[...
     return lambda draw: Drawing(draw, declared, handles)
 
 
-class Recipe:
+class ExplorerMaker:
     """What `@explorer` makes of a function. Calling it gives a new `Explorer`.
 
     Arguments that the function names go to it; the others set where the controls start.
@@ -72,9 +72,9 @@ class Recipe:
 
 def explorer(
     alt: str, size: tuple[float, float] = (7.0, 3.8)
-) -> Callable[[Callable[..., Drawing]], Recipe]:
+) -> Callable[[Callable[..., Drawing]], ExplorerMaker]:
     """Make an explorer of a function that sets the stage on a figure and returns a `Drawing`.
 
     `alt` describes the picture to a reader who cannot see it. `size` is in inches.
     """
-    return lambda stage: Recipe(stage, alt, size)
+    return lambda stage: ExplorerMaker(stage, alt, size)

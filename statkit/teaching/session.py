@@ -41,8 +41,8 @@ class Session:
     def open(cls, call: Json) -> "Session":
         """Make the explorer again that an output's metadata describes."""
         set_language(call["language"])
-        recipe = getattr(importlib.import_module(call["module"]), call["name"])
-        session = cls(recipe(*call["arguments"], **call["options"]))
+        maker = getattr(importlib.import_module(call["module"]), call["name"])
+        session = cls(maker(*call["arguments"], **call["options"]))
         session._start = session.shown.set(**session._from_json(call["values"])).values
         return session
 

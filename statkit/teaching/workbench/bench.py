@@ -26,13 +26,7 @@ from statkit.teaching.workbench.study import Choices, Study
 _READING = list(inspect.signature(read_table).parameters)[1:]
 
 
-class Workbench:
-    """Compare models for a table, and make a report to hand in.
-
-    `file` is a DataFrame, or a file that `read_table(file, **options)` reads. Without one the
-    bench shows the Wage data as a sample, and the `options` hold for what is uploaded.
-    """
-
+class Bench:
     def __init__(
         self, file: str | os.PathLike[str] | pd.DataFrame | None = None, **options: Any
     ) -> None:
@@ -152,12 +146,6 @@ class Workbench:
 
     def __repr__(self) -> str:
         return _("The workbench. Run the cell to upload a file and choose a model.")
-
-    def _ipython_display_(self) -> None:
-        from statkit.teaching.notebook import show
-        from statkit.teaching.workbench.session import BenchSession
-
-        show(BenchSession(self))
 
 
 def _checked_frame(frame: pd.DataFrame, options: Mapping[str, Any]) -> pd.DataFrame:

@@ -12,7 +12,7 @@ from statkit.base.language import N_, _
 from statkit.data.sources import check_size
 from statkit.teaching.still import wake_up
 from statkit.teaching.workbench import forms, markup
-from statkit.teaching.workbench.bench import Workbench
+from statkit.teaching.workbench.bench import Bench
 from statkit.teaching.workbench.files import keep
 from statkit.teaching.workbench.results import Results
 
@@ -22,6 +22,19 @@ _LEFT_OUT = N_(
     "Left out, with anything that you wrote in them: the lesson's cells and those that begin "
     "{starts}. To hand such text in, copy it to a new cell below the workbench."
 )
+
+
+class Workbench(Bench):
+    """Compare models for a table, and make a report to hand in.
+
+    `file` is a DataFrame, or a file that `read_table(file, **options)` reads. Without one the
+    bench shows the Wage data as a sample, and the `options` hold for what is uploaded.
+    """
+
+    def _ipython_display_(self) -> None:
+        from statkit.teaching.notebook import show  # a web page has no IPython
+
+        show(BenchSession(self))
 
 
 class BenchSession:
@@ -34,7 +47,7 @@ class BenchSession:
     script = "workbench.js"
     name = "workbench"
 
-    def __init__(self, bench: Workbench) -> None:
+    def __init__(self, bench: Bench) -> None:
         self.shown = bench
         self.close()
 
