@@ -22,10 +22,11 @@ jobs:
             python: "3.x"
           - name: newest, past our caps
             python: "3.x"
-            uncapped: anywidget jupyterhub jupyterlab nbgrader
+            overrides: anywidget jupyterhub jupyterlab nbgrader
           - name: floors
             python: "3.11"
             resolution: lowest-direct
+            overrides: pyparsing<3.3  # it warns matplotlib 3.10.0, unseen except by strict tests
             # The notebooks and the hub are tested against the lock's versions.
             tests: >-
               statkit tests/comparison tests/data tests/fitting tests/formulas tests/methods
@@ -44,8 +45,8 @@ jobs:
       - name: Install without the lock
         run: |
           python -m pip install -c constraints.txt uv
-          echo "${{ matrix.uncapped }}" | tr ' ' '\n' > "$RUNNER_TEMP/uncapped.txt"
-          uv pip install --system --override "$RUNNER_TEMP/uncapped.txt" -e ".[test]" \
+          echo "${{ matrix.overrides }}" | tr ' ' '\n' > "$RUNNER_TEMP/overrides.txt"
+          uv pip install --system --override "$RUNNER_TEMP/overrides.txt" -e ".[test]" \
             --resolution ${{ matrix.resolution || 'highest' }}
       - run: pytest -q -n auto --dist loadscope ${{ matrix.tests }}
       - run: statkit build 07

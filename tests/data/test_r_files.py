@@ -10,10 +10,10 @@ from statkit.base.errors import StatkitError
 from statkit.data.spreadsheets import read_table
 
 R = Path(__file__).parent / "r"
-pytestmark = pytest.mark.filterwarnings("error")
+# pandas 2 keeps missing text as None, and warns when a test compares that with NaN.
+pytestmark = pytest.mark.filterwarnings("error", "ignore:Mismatched null-like")
 
 
-@pytest.mark.filterwarnings("ignore:Mismatched null-like")  # pandas 2 keeps missing text as None
 @pytest.mark.parametrize(
     ("name", "sheet"), [("people.rds", None), ("one.RData", None), ("several.RData", "people")]
 )
