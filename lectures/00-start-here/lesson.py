@@ -5,12 +5,12 @@ r"""
 How much more fuel does a heavier car use? A straight line gives a first answer. This course is about
 what comes next: how to choose between models, and how to fit curves.
 
-**Time:** about 45 minutes, and 25 more for the optional sections. **You need:** means and the equation of a straight line. You need not have
+**Time:** about 80 minutes, in two parts, and 35 more for the optional sections. **You need:** means and the equation of a straight line. You need not have
 programmed: this lesson teaches the Python that lessons 1 to 4 build on.
 
 Afterwards you can
 
-- run a notebook, and calculate with the columns and rows of a table,
+- run a notebook, choose rows of a table and calculate with its columns,
 - say which line least squares picks, and compute it,
 - explain what $R^2$ measures, and what it does not,
 - read a short loop.
@@ -83,25 +83,38 @@ Under a red error message, a line says what to try.
 r"""
 ## Tables
 
-Our data are cars that an American magazine tested in 1974. `viktton` is the weight in tonnes, `litermil`
-the fuel use in litres per 10 km (one Swedish *mil*), and `hp` the horsepower.
+Our data are cars that an American magazine tested in 1974. They come as a table, with one row for each car.
 
-`sk.load_dataset` is a *function*: it takes what stands in the parentheses, and gives something back. Text goes
-in quotes, and square brackets pick columns. A table's own functions come after a dot: `cars.head()` shows the
-top of the table `cars`. The first cell loaded three toolboxes: `sk` for regression, `np` for mathematics and `pd` for tables.
-An option can be given by name, as in `n=4`.
+A *function* takes what stands in its parentheses, and gives something back. Below, `sk.load_dataset` takes a name, in quotes since it
+is text, and gives the table. Then `len` takes the table, and gives its number of rows.
 """
 
 # %%
 cars = sk.load_dataset("cars")
+len(cars)
+
+# %% pick [markdown]
+r"""
+The `sk.` says which toolbox the function comes from. The first cell loaded three: `sk` for regression, `np` for mathematics and `pd` for tables.
+
+### Look at some columns
+
+`viktton` is the weight in tonnes, `litermil` the fuel use in litres per 10 km (one Swedish *mil*), and `hp` the horsepower.
+Square brackets pick columns: `cars["hp"]` is one column, and double brackets pick several.
+
+A table's own functions come after a dot. `.head(n=4)` shows the top of the table, and the option `n` says how many rows.
+"""
+
+# %%
 cars[["viktton", "litermil", "hp"]].head(n=4)  # three columns, four rows
 
 # %% columns [markdown]
 r"""
 ### Calculate with a whole column
 
-A calculation on a column is done for every row. `.mean()` and `np.sum` turn a column
-into one number, and `len` counts rows. `print` shows text. With an `f` before the quotes, it fills in what
+A calculation on a column is done for every row. `np.sum` adds up a column, and `.mean()` gives its mean.
+
+`print` shows text. With an `f` before the quotes, it fills in what
 stands in braces, and `:.1f` means one decimal.
 """
 
@@ -115,7 +128,9 @@ r"""
 ### Choose rows
 
 A comparison with `<`, `>` or `==` ("is equal to") gives `True` or `False` for each row. In square brackets it
-keeps the rows where it is true, and `~` turns it around. You can also choose by position: `cars[:20]` is
+keeps the rows where it is true, and with `~` in front it keeps the others.
+
+You can also choose by position: `cars[:20]` is
 the first 20 rows, and `cars[20:]` the rest.
 """
 
@@ -207,9 +222,35 @@ have bigger engines. {{ assert x.corr(cars["disp"]) > 0.8 }}
 The intercept belongs to a car that weighs nothing, so here it has no meaning. {{ assert sse < 0.98 }}
 """
 
+# %% exercise-least [markdown]
+r"""
+### Exercise 3: beat a line
+
+The line $\hat y = x$ hits three of these four points exactly, but least squares picks another line.
+What is the smallest SSE that any line can reach? Work it out on paper.
+
+| $x$ | 1 | 2 | 3 | 4 |
+|---|--:|--:|--:|--:|
+| $y$ | 1 | 2 | 3 | 8 |
+"""
+
+# %%
+least_sse = ...
+exercises.least_sse.check(least_sse)
+
+# %% break [markdown]
+r"""
+## A good place to stop
+
+You can now run cells and work with a table. You have also found the least-squares line, the one with the smallest sum of
+squared residuals. In part 2 the library does the fitting, and we ask how good the line is.
+
+To go on later, save, open the lesson again and continue from the next cell. If you get a `NameError`, choose **Run ▸ Run All Cells**.
+"""
+
 # %% library [markdown]
 r"""
-### The same in one line
+## Least squares in one line
 
 `sk.lm` fits a linear model. Read the formula `"litermil ~ viktton"` as "fuel use explained by
 weight"; the intercept is included without asking. Inside a formula's quotes, `~` thus has nothing to do
@@ -228,17 +269,26 @@ fit.coef_table
 
 # %% coefficients [markdown]
 r"""
-The estimates are our $b_0$ and $b_1$. {{ assert np.allclose(fit.coef, [b0, b1]) }}
-The standard error tells how much an estimate would typically vary between samples of cars. The
-slope is {{ fit.coef_table["statistic"].iloc[1]:.1f }} standard errors from zero, and its tiny
-p-value says that this would hardly ever happen if weight and fuel use were unrelated.
-(`e-12` means "times $10^{-12}$".)
-{{ assert fit.coef_table["p_value"].iloc[1] < 1e-6 }}
+Read the row `viktton` from left to right.
 
-The fitted values, residuals and coefficients are `fit.fitted`, `fit.residuals` and `fit.coef`, where `fit.coef["viktton"]` is the slope.
+The **estimate** is our slope, $b_1$. Another sample of cars would have given another slope, and the
+standard error tells how much it typically varies: here by {{ fit.coef_table["std_error"].iloc[1]:.2f }}.
+{{ assert np.allclose(fit.coef, [b0, b1]) }}
+
+Could the true slope be 0? The column **t** is the estimate divided by its standard error, so our slope lies
+{{ fit.coef_table["statistic"].iloc[1]:.1f }} standard errors from 0. Chance alone seldom gives more than about 2.
 """
 
-# %% table [markdown] tags=["optional"]
+# %% p-value [markdown]
+r"""
+The p-value says how seldom. It is the probability of a t at least this far from 0, if the true slope were 0.
+A p-value below 0.05 is usually taken as evidence of a relationship, and ours is tiny: `e-12` means "times $10^{-12}$".
+{{ assert 1e-12 < fit.coef_table["p_value"].iloc[1] < 1e-11 }}
+
+To calculate with the results, use `fit.fitted`, `fit.residuals` and `fit.coef`. The slope is `fit.coef["viktton"]`.
+"""
+
+# %% table [markdown]
 r"""
 ### Predicting for new cars
 
@@ -250,9 +300,9 @@ new = pd.DataFrame({"viktton": [1.0, 2.0]})  # a table: one column, two rows
 new["litermil"] = fit.predict(new)
 new.round(2)
 
-# %% exercise-prediction [markdown] tags=["optional"]
+# %% exercise-prediction [markdown]
 r"""
-### Exercise 3: make a prediction
+### Exercise 4: make a prediction
 
 How many litres per 10 km does the line predict for a car that weighs 1800 kg? Give at least two decimals.
 """
@@ -310,13 +360,14 @@ It is 0 if the line does no better than the mean, and 1 if it hits every point.
 """
 
 # %%
+sse = np.sum(fit.residuals**2)
 sst = np.sum((y - y.mean()) ** 2)
 print(f"{1 - sse / sst:.3f}, {fit.r_squared:.3f}")  # by hand, and from sk.lm
 
 # %% r-squared-reading [markdown]
 r"""
 Weight accounts for {{ 100 * fit.r_squared:.0f }}% of the variation in fuel use. But $R^2$ does not tell whether a line has the
-right shape, so always plot the data.
+right shape, whether weight is the cause, or how well the line predicts new cars.
 """
 
 # %% residual-plot [markdown] tags=["optional"]
@@ -324,7 +375,7 @@ r"""
 ### A look at the residuals
 
 To check the shape, we plot the residuals against the fitted values. Ours scatter around zero, more
-widely for the heavy cars on the right. An arch or a U would have called for a curve.
+widely for the heavy cars on the right. [Lesson 2](02-flexibility.ipynb) shows how such a plot reveals that a curve is needed.
 {{ assert fit.residuals.abs().corr(x) > 0.4 }}
 """
 
@@ -333,7 +384,7 @@ explore.show_residuals()
 
 # %% exercise-fit [markdown]
 r"""
-### Exercise 4: another predictor
+### Exercise 5: another predictor
 
 Fit a model that predicts fuel use from horsepower alone.
 """
@@ -342,13 +393,39 @@ Fit a model that predicts fuel use from horsepower alone.
 power_fit = ...
 exercises.power_fit.check(power_fit)
 
+# %% exercise-words [markdown]
+r"""
+### Exercise 6: say it in words
+
+That model has an $R^2$ of {{ sk.lm("litermil ~ hp", cars).r_squared:.2f }}, as `power_fit.r_squared` shows. A classmate concludes: "So the line is right for
+more than half of the cars, and the relationship must be a straight one." Correct both claims, in one sentence each.
+"""
+
+# %%
+# Write your two sentences between the triple quotes.
+my_answer = """
+
+"""
+
+# %% words-answer [markdown]
+r"""
+<details>
+<summary>Write first, then compare with a model answer</summary>
+
+The line accounts for {{ 100 * sk.lm("litermil ~ hp", cars).r_squared:.0f }}% of the *variation* in fuel use, and need not be exactly right for a single car.
+A curved relationship can give the same $R^2$, so we must plot the data to see the shape.
+
+</details>
+"""
+
 # %% loops [markdown]
 r"""
 ## Loops
 
 To compare models we often repeat a calculation. A `for` *loop* runs the indented lines once for each value
-in a *list*: values in square brackets. Python counts from 0, so `scores[0]` is the first value of the list `scores`.
-For whole numbers, `range(1, 4)` can replace the list: it counts 1, 2, 3, and stops before 4.
+in a *list*, which is written in square brackets.
+
+This loop fits two models, and collects their $R^2$ in the list `scores`. Python counts from 0, so the first value is `scores[0]`.
 """
 
 # %%
@@ -358,18 +435,53 @@ for name in ["viktton", "hp"]:
     scores.append(model.r_squared)  # add to the end of the list
 print(f"viktton: {scores[0]:.3f}, hp: {scores[1]:.3f}")
 
+# %% exercise-read-loop [markdown]
+r"""
+### Exercise 7: read a loop
+
+For whole numbers, `range` can replace the list. It stops *before* its second number, so `range(5, 8)` counts 5, 6, 7.
+What is `total` after this loop? Follow it on paper, one turn at a time.
+
+```python
+total = 0
+for weight in range(1, 4):
+    fuel = 1 + 2 * weight
+    total = total + fuel
+```
+"""
+
+# %%
+loop_total = ...
+exercises.loop_total.check(loop_total)
+
 # %% exercise-loop [markdown] tags=["optional"]
 r"""
-### Exercise 5: three more predictors
+### Exercise 8: three more predictors
 
 Weight explains more than horsepower does. {{ assert scores[0] > scores[1] }}
-Copy the loop, and make a list of the $R^2$ for `disp` (engine size), `qsec` (acceleration time) and `drat` (axle
+Copy the loop that showed this, and make a list of the $R^2$ for `disp` (engine size), `qsec` (acceleration time) and `drat` (axle
 ratio), each on its own and in that order.
 """
 
 # %%
 three_scores = ...
 exercises.three_scores.check(three_scores)
+
+# %% exercise-overlap [markdown] tags=["optional"]
+r"""
+### Exercise 9: more than everything?
+
+Your three values add up to more than 1. How can that be? Answer with a letter in quotes, such as `"b"`.
+{{ assert sum(sk.lm(f"litermil ~ {each}", cars).r_squared for each in ["disp", "qsec", "drat"]) > 1 }}
+
+- **a.** The predictors are related, and partly explain the same variation.
+- **b.** A model with all three would have an $R^2$ above 1.
+- **c.** The predictors have different units, so their $R^2$ have too.
+"""
+
+# %%
+overlap = ...
+exercises.overlap.check(overlap)
 
 # %% functions [markdown] tags=["optional"]
 r"""
@@ -393,7 +505,7 @@ print(sum_of_squares([1, 2, 3]), np.sum(np.array([1, 2, 3]) ** 2))
 
 # %% exercise-function [markdown] tags=["optional"]
 r"""
-### Exercise 6: your own R²
+### Exercise 10: your own R²
 
 Complete this function, so that it computes $R^2$ from the observed values `y` and the fitted values
 `fitted`. You may add lines above `return`, indented like it. The check tries it on data of its own.
@@ -429,10 +541,10 @@ finds more of it. That is the problem of [lesson 2](02-flexibility.ipynb).
 
 # %% exercise-unit [markdown] tags=["optional"]
 r"""
-### Exercise 7: a new unit
+### Exercise 11: a new unit
 
 We measure weight in kilograms instead of tonnes, and fit the line again. What happens?
-Answer with a letter in quotes, such as `"a"`.
+Answer with a letter in quotes.
 
 - **a.** The slope is multiplied by 1000, and $R^2$ stays the same.
 - **b.** The slope is divided by 1000, and $R^2$ stays the same.

@@ -6,7 +6,7 @@ So far our predictors have been numbers. But a car also has a gearbox, manual or
 cannot multiply "manual" by a slope. How does a categorical variable enter a regression, so that each
 group gets its own line?
 
-**Time:** about 45 minutes, and 15 more for the optional sections. **You need:** least squares, p-values and the Python of
+**Time:** about 80 minutes, in two parts, and 10 more for the optional sections. **You need:** least squares, p-values and the Python of
 [lesson 0](00-start-here.ipynb). One optional section uses matrices.
 
 Afterwards you can
@@ -36,7 +36,7 @@ r"""
 
 We want to predict an American student's grade point average, `GPA` (from 0 to 4), from the score on the `SAT`, a
 college entrance test. Each point is a student: higher scores go with higher grades, though the spread
-is wide. The data are **synthetic**, generated to resemble those of the Stockholm lecture.
+is wide. The data are **synthetic**: a computer made them, to resemble real students' results.
 {{ assert sk.load_dataset("gpa")[["SAT", "GPA"]].corr().iloc[0, 1] > 0.5 }}
 """
 
@@ -83,34 +83,35 @@ high = gpa["high_attendance"] == "yes"
 gpa["high_attendance_dummy"] = np.where(high, 1, 0)
 gpa.iloc[[0, 15]]  # one student from each group
 
-# %% by-hand [markdown] slides="Stockholm 6"
+# %% means [markdown]
 r"""
-### Fit it by hand
+### Compare the groups by hand
 
-From here on, the dummy is a predictor like any other:
+Take the dummy as the only predictor. The line $\hat y = b_0 + b_1 D$ then predicts $b_0$ for one group and $b_0 + b_1$ for the other.
+Least squares makes these the two groups' means, so the dummy's coefficient is simply their difference.
+"""
+
+# %%
+x, y = gpa["SAT"], gpa["GPA"]
+mean_gap = y[high].mean() - y[~high].mean()  # high minus low attendance
+print(f"{mean_gap:.3f}")
+
+# %% model [markdown] slides="Stockholm 6"
+r"""
+That is more than the gap in the picture, because those who attend also scored {{ x[high].mean() - x[~high].mean():.0f }} points higher on the SAT, on average.
+To compare students with the *same* score, we need both predictors:
+{{ assert np.isclose(mean_gap, sk.lm("GPA ~ high_attendance", gpa).coef.iloc[1]) and mean_gap > 0.27 }}
 
 $$
 \widehat{\text{GPA}} = b_0 + b_1 \cdot \text{SAT} + b_2 \cdot D
 $$
 
-With $D = 0$ the last term vanishes. With $D = 1$ the intercept becomes $b_0 + b_2$. So the model is two
-parallel lines. Their slope comes from the formula of lesson 0, with each student measured from the
-means of their own group.
+With $D = 0$ the last term vanishes. With $D = 1$ the intercept becomes $b_0 + b_2$. So the model is two parallel lines.
 """
-
-# %%
-x, y = gpa["SAT"], gpa["GPA"]
-# deviations from the means of the student's own group
-dx = x - np.where(high, x[high].mean(), x[~high].mean())
-dy = y - np.where(high, y[high].mean(), y[~high].mean())
-b1 = np.sum(dx * dy) / np.sum(dx**2)  # the common slope
-b0 = y[~high].mean() - b1 * x[~high].mean()  # intercept when D = 0
-b2 = y[high].mean() - b1 * x[high].mean() - b0  # gap between the lines
-print(f"b0 = {b0:.3f}, b1 = {b1:.4f}, b2 = {b2:.3f}")
 
 # %% library [markdown] slides="Stockholm 6"
 r"""
-### The same with a formula
+### Fit it with a formula
 
 In a formula, `+` adds a predictor. We could write `high_attendance_dummy`, but there is no need:
 given a column of categories, `sk.lm` makes the dummy itself. It names it after the column and the
@@ -124,14 +125,14 @@ coef(lm(GPA ~ SAT + high_attendance, data = gpa))
 
 # %%
 fit = sk.lm("GPA ~ SAT + high_attendance", gpa)
+b0, b1, b2 = fit.coef  # name the three estimates
 fit.coef_table
 
 # %% two-lines [markdown] slides="Stockholm 7, 10"
 r"""
 ## One model, two lines
 
-The estimates are those we found by hand. {{ assert np.allclose(fit.coef, [b0, b1, b2]) }}
-As the data are synthetic, they match the lecture's only when rounded as here:
+With the three estimates filled in, the model is:
 {{ assert [round(b0, 3), round(b1, 4), round(b2, 3)] == [0.644, 0.0014, 0.223] }}
 
 $$
@@ -147,6 +148,9 @@ r"""
 The dashed line lies $b_2$ above the solid one. **At the same SAT score**, a student with high attendance
 is predicted to have a GPA {{ b2:.3f }} higher. A dummy's coefficient always compares the group coded 1
 with the group coded 0, the reference level.
+
+The rest of the {{ mean_gap:.3f }} between the groups' means goes with their different SAT scores.
+{{ assert np.isclose(mean_gap, b2 + b1 * (x[high].mean() - x[~high].mean())) }}
 """
 
 # %% exercise-prediction [markdown]
@@ -225,6 +229,16 @@ What would these two numbers be if *automatic* were coded 1? Give the intercept 
 recoded = [..., ...]
 exercises.recoded.check(recoded)
 
+# %% break [markdown]
+r"""
+## A good place to stop
+
+A dummy gives each of two groups its own line, and its coefficient is the gap between the lines. The coding changes the coefficients, but not
+the predictions. Part 2 asks what such a gap proves, and goes on to more groups and to separate slopes.
+
+To go on later, save, open the lesson again and continue from the next cell. If you get a `NameError`, choose **Run ▸ Run All Cells**.
+"""
+
 # %% confounding [markdown]
 r"""
 ## Does a manual gearbox save fuel?
@@ -270,13 +284,56 @@ So our students do not show that attending *causes* better grades: keen students
 and study more. Drawing lots for the groups would guard even against confounders that nobody has measured.
 """
 
+# %% exercise-confounder [markdown]
+r"""
+### Exercise 3: find the confounder
+
+In a company, those who cycle to work have fewer sick days than the others. We want to know how much of that is due to the cycling.
+Which of these could be a confounder? Answer with a letter in quotes, such as `"b"`.
+
+- **a.** A chronic illness, which some had before they chose how to travel.
+- **b.** The fitness that the cyclists gain on their way to work.
+- **c.** A cold that strikes cyclists and others alike, at random.
+"""
+
+# %%
+confounder = ...
+exercises.confounder.check(confounder)
+
+# %% exercise-words [markdown]
+r"""
+### Exercise 4: say it in words
+
+A magazine sees our model of horsepower and gearbox, and writes: "Choose a manual gearbox, and save {{ -parallel.coef["am"]:.2f }} litres per 10 km."
+Explain in two sentences what that number compares, and why the advice does not follow.
+"""
+
+# %%
+# Write your two sentences between the triple quotes.
+my_answer = """
+
+"""
+
+# %% words-answer [markdown]
+r"""
+<details>
+<summary>Write first, then compare with a model answer</summary>
+
+The number compares manual and automatic cars of the same horsepower, but not of the same weight.
+The manual cars are lighter, and at the same weight the difference all but vanishes, so the saving may well be due to the weight.
+
+</details>
+"""
+
 # %% levels [markdown]
 r"""
 ## More than two levels
 
 The cars have 3, 4 or 5 gears. Used as a number, `gear` would force the step from 3 to 4 gears to equal
 the step from 4 to 5. So we treat the three values as categories, or *levels*, with one dummy for 4
-gears and one for 5. A car with 3 gears has 0 in both. In general, $K$ levels need $K - 1$ dummies. One more would tell us nothing new, and is called the dummy trap. In a formula, `factor`
+gears and one for 5. A car with 3 gears has 0 in both.
+
+In general, $K$ levels need $K - 1$ dummies. In a formula, `factor`
 says that a column of numbers holds categories.
 """
 
@@ -312,7 +369,7 @@ summary(lm(litermil ~ relevel(factor(gear), ref = "4"), data = cars))
 
 # %% exercise-levels [markdown]
 r"""
-### Exercise 3: three parallel lines
+### Exercise 5: three parallel lines
 
 The column `cyl` is the number of cylinders: 4, 6 or 8. Fit a model of fuel use against weight, `viktton`,
 with three parallel lines: one at its own, freely chosen height for each number of cylinders.
@@ -322,7 +379,7 @@ with three parallel lines: one at its own, freely chosen height for each number 
 cylinder_fit = ...
 exercises.cylinder_fit.check(cylinder_fit)
 
-# %% trap [markdown] tags=["optional"]
+# %% trap [markdown]
 r"""
 ## The dummy trap
 
@@ -343,12 +400,12 @@ r"""
 The shift always cancels, since the two dummies add up to 1 for every student.
 {{ assert np.isclose(sse, fit.deviance) }}
 This is exact collinearity: infinitely many sets of coefficients fit equally well, and least squares
-cannot choose. Given such a model, `sk.lm` warns us and leaves the last dummy unestimated, as R does.
+cannot choose. To give every level a dummy beside the intercept is therefore called the dummy trap. Given such a model, `sk.lm` warns us and leaves the last dummy unestimated, as R does.
 """
 
-# %% exercise-count [markdown] tags=["optional"]
+# %% exercise-count [markdown]
 r"""
-### Exercise 4: count the coefficients
+### Exercise 6: count the coefficients
 
 A café predicts its sales from the season (4 levels) and the day of the week (7 levels), with the
 formula `sales ~ season + day`. How many coefficients does the model have, the intercept included?
@@ -386,16 +443,18 @@ explore.show_separate_slopes()
 
 # %% slopes-reading [markdown]
 r"""
-Another 100 hp goes with {{ 100 * separate.coef["hp"]:.1f }} more litres per 10 km for automatic cars, but only
-{{ 100 * (separate.coef["hp"] + separate.coef["hp:am"]):.1f }} for manual ones. The row `hp:am` is the difference, $b_3$. Take
-care with the row `am`: $b_2$ is now the gap between the lines *at 0 hp*, where there are no cars. And
-since weight is left out, the lines describe these cars, not what a gearbox does.
-{{ assert separate.coef["hp:am"] < 0 }}
+In this sample, another 100 hp goes with {{ 100 * separate.coef["hp"]:.1f }} more litres per 10 km for automatic cars, and
+{{ 100 * (separate.coef["hp"] + separate.coef["hp:am"]):.1f }} for manual ones. The row `hp:am` is the difference, $b_3$. Its p-value is
+{{ separate.coef_table["p_value"]["hp:am"]:.3f }}, so **the difference may be chance**: these cars do not show that the true slopes differ.
+And since weight is left out, a difference could not be read as an effect of the gearbox.
+{{ assert separate.coef["hp:am"] < 0 and separate.coef_table["p_value"]["hp:am"] > 0.05 }}
+
+Take care with the row `am`: $b_2$ is now the gap between the lines *at 0 hp*, where there are no cars.
 """
 
-# %% exercise-gap [markdown] tags=["optional"]
+# %% exercise-gap [markdown]
 r"""
-### Exercise 5: the gap between the lines
+### Exercise 7: the gap between the lines
 
 Two cars have 150 hp each. By `separate`, what is the predicted fuel use of the manual car minus that
 of the automatic one? Use the unrounded coefficients.
@@ -430,7 +489,24 @@ Yet separate slopes never give a larger SSE, since $b_3 = 0$ is one of their opt
 does not prove that a model is better. {{ assert separate.deviance < parallel.deviance }}
 """
 
-# %% design [markdown] tags=["optional"] source="statkit.methods.least_squares.LeastSquares"
+# %% by-hand [markdown] tags=["optional"]
+r"""
+## Parallel lines by hand
+
+How did `sk.lm` find the students' two lines? Each passes through the means of its own group. So their common slope comes from the
+formula of lesson 0, with each student measured from those means. The two intercepts then follow.
+"""
+
+# %%
+# deviations from the means of the student's own group
+dx = x - np.where(high, x[high].mean(), x[~high].mean())
+dy = y - np.where(high, y[high].mean(), y[~high].mean())
+b1 = np.sum(dx * dy) / np.sum(dx**2)  # the common slope
+b0 = y[~high].mean() - b1 * x[~high].mean()  # intercept when D = 0
+b2 = y[high].mean() - b1 * x[high].mean() - b0  # gap between the lines
+print(f"b0 = {b0:.3f}, b1 = {b1:.4f}, b2 = {b2:.3f}")
+
+# %% design [markdown] tags=["optional"]
 r"""
 ## The design matrix
 
@@ -443,7 +519,6 @@ X^\top X b = X^\top y.
 $$
 
 In the code, `np.column_stack` puts columns side by side, `.T` transposes and `@` multiplies matrices.
-The fold-out shows how `sk.lm` does it.
 """
 
 # %%

@@ -6,13 +6,14 @@ You can now fit a regression, interpret it and measure its fit with $R^2$. But t
 pick from: we can add predictors, and transform them so that the line becomes a curve. Choosing among
 them is called model selection. Why not just take the one that fits best?
 
-**Time:** about 45 minutes, and 15 more for the optional sections. **You need:** least squares, $R^2$ and the Python of
+**Time:** about 85 minutes, in two parts, and 10 more for the optional sections. **You need:** least squares, $R^2$ and the Python of
 [lesson 0](00-start-here.ipynb), and formulas with several predictors from [lesson 1](01-dummy-variables.ipynb).
 
 Afterwards you can
 
 - judge whether $R^2$ can choose between models,
-- recognise overfitting and underfitting,
+- recognise overfitting and underfitting, and read a residual plot,
+- explain bias and variance,
 - compute adjusted R², and say where it falls short.
 """
 
@@ -92,7 +93,7 @@ point to point would have given a higher $R^2$. If so, you took some of the vari
 rest for *noise*: chance variation, which will not repeat in new cars. A model has to make the same distinction.
 """
 
-# %% polynomials [markdown] slides="Stockholm 13" source="statkit.methods.bases.polynomials.Powers"
+# %% polynomials [markdown] slides="Stockholm 13"
 r"""
 ### Polynomials
 
@@ -104,8 +105,8 @@ $$
 $$
 
 Degree 1 is a line, and degree 2 a parabola. To least squares, each power is just one more column. We can
-make it by hand, or let `poly` do it. The fold-out shows how the library makes plain powers;
-[lesson 5](05-polynomials.ipynb) has the details.
+make it by hand, or let `poly` do it.
+[Lesson 5](05-polynomials.ipynb) has the details.
 """
 
 # %%
@@ -118,8 +119,7 @@ print(f"R² = {by_hand.r_squared:.4f}, R² = {parabola.r_squared:.4f}")
 r"""
 ### Three models of the same cars
 
-The degree sets the flexibility. Here are degrees 1, 2 and 12. This picture, and those of overfitting and
-underfitting below, are reconstructed from the text of the lecture's slides. {{ assert np.allclose(by_hand.fitted, parabola.fitted) }}
+The degree sets the flexibility. Here are degrees 1, 2 and 12. {{ assert np.allclose(by_hand.fitted, parabola.fitted) }}
 
 ```r
 cars <- transform(mtcars, litermil = 3.785 / 0.16 / mpg, viktton = 0.45359237 * wt)
@@ -149,7 +149,7 @@ follow the car all the way, and what is $R^2$ then?
 # %% tags=["explorer"]
 explore.chase_a_car()
 
-# %% exercise-perfect [markdown] tags=["optional"]
+# %% exercise-perfect [markdown]
 r"""
 ### Exercise 1: a perfect fit
 
@@ -240,11 +240,21 @@ the truth: the more data, the more flexible a model can be. The straight lines a
 depart from the truth in the same way, and more cars do not cure that.
 """
 
+# %% break [markdown]
+r"""
+## A good place to stop
+
+More flexibility never lowers $R^2$. But too much of it makes a curve follow the noise, and predict badly.
+Part 2 turns to too little flexibility, and to finding the middle way.
+
+To go on later, save, open the lesson again and continue from the next cell. If you get a `NameError`, choose **Run ▸ Run All Cells**.
+"""
+
 # %% underfitting [markdown] slides="Stockholm 19"
 r"""
 ## Too little flexibility
 
-That is the opposite fault, underfitting: the model is not flexible enough to catch the overall pattern.
+The straight lines had the opposite fault, underfitting: the model is not flexible enough to catch the overall pattern.
 It is plainest when the pattern is an arch, as in these simulated points.
 """
 
@@ -254,12 +264,111 @@ explore.show_an_arch()
 # %% underfitting-reading [markdown] slides="Stockholm 19"
 r"""
 The red line is too high at both ends and too low in the middle. Its $R^2$ is about 0, although the
-relationship is strong. Residuals that lie on the same side over long stretches are the sign of underfitting.
+relationship is strong.
+"""
+
+# %% residual-plot [markdown]
+r"""
+### The residual plot
+
+A *residual plot* shows what a model has missed. It plots each residual, $y - \hat y$, against the predictor or, if there are several,
+against the fitted value. Here are the residuals of the line and of the parabola above.
+"""
+
+# %% tags=["picture"]
+explore.show_residual_plots()
+
+# %% residual-reading [markdown]
+r"""
+The line's residuals still hold the whole arch: they are negative at both ends and positive in the middle. Such long stretches on
+one side of zero are the sign of underfitting. The parabola's residuals scatter around zero with no pattern, as noise should.
+
+A residual plot cannot reveal overfitting, for a curve that follows the noise leaves small residuals with no pattern.
+"""
+
+# %% exercise-diagnosis [markdown]
+r"""
+### Exercise 2: make a diagnosis
+
+Two students fit the same model, each to their own random sample of 20 flats from one town. Both get an
+$R^2$ above 0.95, but their curves of price against floor area look very different. What is the likely
+reason? Answer with a letter in quotes, such as `"c"`.
+
+- **a.** The model is underfitted.
+- **b.** The model is overfitted.
+- **c.** Nothing is wrong: with so high an $R^2$, both curves are right.
+"""
+
+# %%
+diagnosis = ...
+exercises.diagnosis.check(diagnosis)
+
+# %% exercise-residuals [markdown]
+r"""
+### Exercise 3: read the residuals
+
+You fit a line to a town's daily use of electricity against the temperature. The residuals are positive on the coldest and the hottest days,
+and negative on mild ones. What should you do?
+
+- **a.** Add the square of the temperature.
+- **b.** Keep the line, and collect more days.
+- **c.** Keep the line, since the residuals add up to 0.
+"""
+
+# %%
+remedy = ...
+exercises.remedy.check(remedy)
+
+# %% bias-variance [markdown]
+r"""
+## Bias and variance
+
+We have seen two ways to miss the truth, and the next picture shows both. Each thin curve is fitted to one simulated sample of 32 cars.
+The red curve is the mean over all possible samples, and the dashed one is the truth.
+"""
+
+# %% tags=["picture"]
+explore.show_bias_and_variance()
+
+# %% bias-variance-reading [markdown]
+r"""
+The **bias** is how far the mean curve lies from the truth. On the left, the lines are too low in the middle and too high at the
+ends, sample after sample. An underfitted model has a large bias.
+
+The **variance** is how much the curves differ from sample to sample. On the right their mean is the truth, but a single curve can be far off, and a
+single curve is all that we ever get. An overfitted model has a large variance.
+
+More flexibility usually lowers the bias and raises the variance.
+"""
+
+# %% exercise-words [markdown]
+r"""
+### Exercise 4: say it in words
+
+A classmate says: "With ten times as many cars, both the straight line and the flexible curve would come close to the truth."
+Answer in two sentences, one for each model, with the words *bias* and *variance*.
+"""
+
+# %%
+# Write your two sentences between the triple quotes.
+my_answer = """
+
+"""
+
+# %% words-answer [markdown]
+r"""
+<details>
+<summary>Write first, then compare with a model answer</summary>
+
+The flexible curve would come close, since its fault is variance, and that shrinks as the sample grows.
+The line would not, since its main fault is bias: however many cars we have, a line cannot bend.
+
+</details>
 """
 
 # %% trade-off [markdown] slides="Stockholm 20"
 r"""
-### The middle way
+## The middle way
 
 We want a model that is flexible enough to catch the pattern, but not so flexible that it follows the noise.
 Below, each degree is fitted to 500 simulated samples of 32 cars. On the right, each step on the vertical
@@ -272,28 +381,11 @@ explore.show_the_trade_off()
 # %% trade-off-reading [markdown] slides="Stockholm 20"
 r"""
 The distance to the sample's own points falls at every step. The distance to the truth is least at degree 2,
-which we simulated from. Degree 1 is underfitted, and the higher degrees are ever more overfitted.
+which we simulated from. Degree 1 loses by its bias, and the higher degrees by their growing variance.
 {{ assert (np.diff(explore.distances_by_degree()[0]) < 0).all() and np.argmin(explore.distances_by_degree()[1]) == 1 }}
 
 With real data we do not know the truth. We see only the left panel, and it always asks for more flexibility.
 """
-
-# %% exercise-diagnosis [markdown]
-r"""
-### Exercise 2: make a diagnosis
-
-Two students fit the same model, each to their own random sample of 20 flats from one town. Both get an
-$R^2$ above 0.95, but their curves of price against floor area look very different. What is the likely
-reason? Answer with a letter in quotes.
-
-- **a.** The model is underfitted.
-- **b.** The model is overfitted.
-- **c.** Nothing is wrong: with so high an $R^2$, both curves are right.
-"""
-
-# %%
-diagnosis = ...
-exercises.diagnosis.check(diagnosis)
 
 # %% adjusted [markdown] slides="Stockholm 21"
 r"""
@@ -344,7 +436,7 @@ Horsepower raises adjusted R², and the die lowers it. So it picks the middle mo
 
 # %% exercise-adjust [markdown]
 r"""
-### Exercise 3: adjust it yourself
+### Exercise 5: adjust it yourself
 
 A report gives only $R^2$, $n$ and $k$. Complete the function so that it returns adjusted R².
 Remember that $R^2 = 1 - \mathrm{SSE} / \mathrm{SST}$.
@@ -360,6 +452,56 @@ def adjust(r2, n, k):
 
 
 exercises.adjust.check(adjust)
+
+# %% exercise-needed [markdown]
+r"""
+### Exercise 6: how much must R² rise?
+
+A model with 2 predictors has $R^2 = 0.60$ on 21 observations. You add 6 more predictors. At what $R^2$ does the larger model tie with the
+smaller one in adjusted R²? Give two decimals. Solve for it, or try values in your function.
+"""
+
+# %%
+break_even = ...
+exercises.break_even.check(break_even)
+
+# %% exercise-choose [markdown]
+r"""
+### Exercise 7: choose a model
+
+The column `disp` is the engine's size, `drat` the rear axle's gear ratio and `gear` the number of gears.
+Compare these three models by a measure that is fair to models of different sizes. Which one wins? Answer with the fitted model, `sk.lm(...)`.
+
+- `litermil ~ viktton`
+- `litermil ~ viktton + disp`
+- `litermil ~ viktton + disp + drat + gear`
+"""
+
+# %%
+best_fit = ...
+exercises.best_fit.check(best_fit)
+
+# %% limits [markdown]
+r"""
+### Does it see through overfitting?
+
+The blue bars show $R^2$ for our three curves of fuel use against horsepower.
+
+**Guess first:** which of them has the highest *adjusted* R²?
+"""
+
+# %% tags=["guess"]
+explore.guess_the_favourite()
+
+# %% limits-reading [markdown] tags=["conclusion"]
+r"""
+Degree 12, the curve that made a car produce fuel. It fits these 32 cars so much better that even a considerably harsher penalty would choose it.
+{{ assert flexible.adj_r_squared > parabola.adj_r_squared and flexible.bic < parabola.bic }}
+
+The curve fails between 264 and 335 hp, where there is no car, and like $R^2$ the measure looks only at the cars that the model was fitted to.
+It is a useful guide among a few modest models, but no proof that a model predicts well.
+{{ assert sorted(cars["hp"])[-2:] == [264, 335] }}
+"""
 
 # %% noise [markdown] slides="Stockholm 12, 21" tags=["optional"]
 r"""
@@ -381,47 +523,13 @@ On average, adjusted R² stays where it started. But it ends higher about half t
 as the residual degrees of freedom run out. If we try many models and keep the highest, we may just keep the luckiest.
 """
 
-# %% limits [markdown]
-r"""
-### Is the penalty enough?
-
-The blue bars show $R^2$ for our three curves of fuel use against horsepower.
-
-**Guess first:** which of them has the highest *adjusted* R²?
-"""
-
-# %% tags=["guess"]
-explore.guess_the_favourite()
-
-# %% limits-reading [markdown] tags=["conclusion"]
-r"""
-Degree 12, the curve that made a car produce fuel. {{ assert flexible.adj_r_squared > parabola.adj_r_squared }}
-The penalty is mild, and like $R^2$ the measure looks only at the cars that the model was fitted to.
-It is a useful guide among a few modest models, but no proof that a model predicts well.
-"""
-
-# %% exercise-choose [markdown] tags=["optional"]
-r"""
-### Exercise 4: choose a model
-
-The column `disp` is the engine's size, `drat` the rear axle's gear ratio and `gear` the number of gears.
-Which of these models has the highest adjusted R²? Answer with the fitted model, `sk.lm(...)`.
-
-- `litermil ~ viktton`
-- `litermil ~ viktton + disp`
-- `litermil ~ viktton + disp + drat + gear`
-"""
-
-# %%
-best_fit = ...
-exercises.best_fit.check(best_fit)
-
 # %% recap [markdown]
 r"""
 ## Recap
 
 - More variables or higher powers make a model more flexible. Its $R^2$ then never falls, so $R^2$ cannot tell us when to stop.
-- An overfitted model follows the noise, and changes much from sample to sample. An underfitted one misses the pattern.
+- An overfitted model follows the noise, and changes much from sample to sample: it has high variance.
+- An underfitted model misses the pattern in the same way in every sample: it has high bias. A residual plot shows what it missed.
 - Adjusted R² penalises each coefficient. It helps, but can be fooled.
 
 Next: a more direct test is to let the model predict cases that it has never seen. See [lesson 3](03-training-and-test.ipynb).

@@ -16,6 +16,8 @@ from statkit.teaching.explorers.flexibility import (
     raise_the_degree,
     roll_dice,
     show_an_arch,
+    show_bias_and_variance,
+    show_residual_plots,
     spread_like_the_cars,
 )
 from tests.teaching.in_view import assert_in_view
@@ -146,3 +148,19 @@ def test_noise_leaves_adjusted_r_squared_where_it_was_on_average():
     paths = np.array([plotted(shown.set(seed=seed), "adjusted")[:, 1] for seed in range(200)])
     change = paths[:, -1] - paths[:, 0]
     assert abs(change.mean()) < 0.02 and 0.4 < np.mean(change > 0) < 0.6
+
+
+def test_the_residual_plots_are_those_of_the_arch():
+    x, y = plotted(show_an_arch(), "points").T
+    shown = show_residual_plots()
+    for panel, degree in enumerate((1, 2)):
+        fit = sk.lm(f"y ~ poly(x, {degree})", {"x": x, "y": y})
+        np.testing.assert_allclose(plotted(shown, "residuals", panel)[:, 1], fit.residuals)
+
+
+def test_the_mean_line_is_biased_and_the_mean_flexible_curve_is_not():
+    shown = show_bias_and_variance()
+    (power, line), (_same, flexible) = (plotted(shown, "mean", panel).T for panel in (0, 1))
+    truth = np.polyval(np.polyfit(CARS["hp"], CARS["litermil"], 2), power)
+    np.testing.assert_allclose(flexible, truth)
+    assert np.sign(line - truth)[[0, 140, -1]].tolist() == [1, -1, 1]

@@ -76,6 +76,25 @@ def moved_upwards(parallel: Any) -> Any:
 
 
 @exercise(
+    hint=N_("Which of them influences both who cycles and the number of sick days?"),
+    why=N_("An illness can keep people from cycling and add sick days, whatever cycling does."),
+    choices=["a", "b", "c"],
+)
+def confounder() -> str:
+    return "a"
+
+
+@confounder.mistake(N_("The cycling brings about that fitness, so it is part of the effect."))
+def part_of_the_effect() -> str:
+    return "b"
+
+
+@confounder.mistake(N_("The cold adds sick days, but does not influence who cycles. It is noise."))
+def only_noise() -> str:
+    return "c"
+
+
+@exercise(
     hint=N_("Join the two predictors with `+`, and wrap the categorical one in `factor()`."),
     why=N_("Three levels give two dummies, and so three parallel lines."),
     given=lesson_variables,

@@ -51,6 +51,25 @@ def trusts_r_squared() -> str:
     return "c"
 
 
+@exercise(
+    hint=N_("Sketch the residuals against the temperature. What shape has the line missed?"),
+    why=N_("The residuals form a U, so the line is underfitted. A square lets it bend."),
+    choices=["a", "b", "c"],
+)
+def remedy() -> str:
+    return "a"
+
+
+@remedy.mistake(N_("More days would show the same pattern more clearly. A line cannot bend."))
+def more_data() -> str:
+    return "b"
+
+
+@remedy.mistake(N_("A least-squares line's residuals always add up to 0, however badly it fits."))
+def trusts_the_sum() -> str:
+    return "c"
+
+
 Adjustment = Callable[[float, int, int], float]
 
 
@@ -79,6 +98,24 @@ def upside_down() -> Adjustment:
 @adjust.mistake(N_("It is the unexplained share, `1 - r2`, that is scaled up, not `r2` itself."))
 def wrong_share() -> Adjustment:
     return lambda r2, n, k: 1 - r2 * (n - 1) / (n - k - 1)
+
+
+@exercise(
+    hint=N_("Find the small model's adjusted R². Which R² gives the same value with k = 8?"),
+    why=N_("The residual degrees of freedom fall by a third, so SSE must fall by a third too."),
+)
+def break_even() -> float:
+    return 1 - (1 - 0.60) * (21 - 8 - 1) / (21 - 2 - 1)
+
+
+@break_even.mistake(N_("That is the adjusted R² to be matched. Which plain R² gives it?"))
+def the_adjusted_value() -> float:
+    return 1 - 0.40 * 20 / 18
+
+
+@break_even.mistake(N_("The larger model has the 2 old predictors as well, so k = 8."))
+def only_the_new_ones() -> float:
+    return 1 - 0.40 * (21 - 6 - 1) / 18
 
 
 @exercise(

@@ -65,6 +65,33 @@ def mean_power(cars: pd.DataFrame) -> float:
 
 
 @exercise(
+    hint=N_("Find the least-squares slope and intercept first, and then that line's residuals."),
+    why=N_("The line −2 + 2.2x hits no point, but four small residuals cost less than one large."),
+)
+def least_sse() -> float:
+    u, v = np.array([1, 2, 3, 4]), np.array([1, 2, 3, 8])
+    du, dv = u - u.mean(), v - v.mean()
+    slope = np.sum(du * dv) / np.sum(du**2)
+    intercept = v.mean() - slope * u.mean()
+    return np.sum((v - (intercept + slope * u)) ** 2)
+
+
+@least_sse.mistake(N_("That is the SSE of the line through three points. Another does better."))
+def given_line() -> float:
+    return (8 - 4) ** 2
+
+
+@least_sse.mistake(N_("That is the best line's slope. Go on to its residuals and their squares."))
+def stopped_at_the_slope() -> float:
+    return 11 / 5
+
+
+@least_sse.mistake(N_("Square each residual before you add them up."))
+def not_squared() -> float:
+    return 0.8 + 0.4 + 1.6 + 1.2
+
+
+@exercise(
     hint=N_("The line is intercept + slope × weight, and `fit.coef` holds both numbers."),
     why=N_("A prediction is the height of the line at that weight."),
     given=lesson_variables,
@@ -119,6 +146,24 @@ def both_predictors(cars: pd.DataFrame) -> Any:
 
 
 @exercise(
+    hint=N_("Write down `weight`, `fuel` and `total` after each turn. How many turns are there?"),
+    why=N_("The weights are 1, 2 and 3, so the loop adds up 3, 5 and 7."),
+)
+def loop_total() -> int:
+    return 3 + 5 + 7
+
+
+@loop_total.mistake(N_("That is one turn too many: `range(1, 4)` stops before 4."))
+def end_included() -> int:
+    return 3 + 5 + 7 + 9
+
+
+@loop_total.mistake(N_("That is the last `fuel`. Each turn adds to what `total` already holds."))
+def last_turn_only() -> int:
+    return 7
+
+
+@exercise(
     hint=N_("Start from an empty list, and put the three names in the list after `in`."),
     why=N_("Each turn of the loop fits one model and adds its R² to the list."),
     given=lesson_variables,
@@ -134,6 +179,25 @@ def three_scores(cars: pd.DataFrame) -> list[float]:
 @three_scores.mistake(N_("That is only the last R². Indent `.append`, so that it is in the loop."))
 def appended_once(cars: pd.DataFrame) -> list[float]:
     return [sk.lm("litermil ~ drat", cars).r_squared]
+
+
+@exercise(
+    hint=N_("Do cars with large engines differ from the others in acceleration and axle ratio?"),
+    why=N_("Each R² counts the shared variation again, so the values cannot be added."),
+    choices=["a", "b", "c"],
+)
+def overlap() -> str:
+    return "a"
+
+
+@overlap.mistake(N_("SSE is never negative, so no model has an R² above 1."))
+def above_one() -> str:
+    return "b"
+
+
+@overlap.mistake(N_("R² is a share of the variation in fuel use, and has no unit."))
+def units_differ() -> str:
+    return "c"
 
 
 Score = Callable[[Floats, Floats], float]

@@ -142,9 +142,13 @@ def show_three_samples() -> Figure:
     return fig
 
 
-def show_an_arch() -> Figure:
+def _arch() -> tuple[Floats, Floats]:
     x = np.linspace(0, 10, 50)
-    y = np.random.default_rng(2).normal(x * (10 - x), 2.5)
+    return x, np.random.default_rng(2).normal(x * (10 - x), 2.5)
+
+
+def show_an_arch() -> Figure:
+    x, y = _arch()
     alt = _("Points along an arch. A flat red line misses it; a parabola follows it.")
     fig, ax = figure(alt=alt, size=(7, 3.4))
     scatter(ax, x, y, color=BLACK, gid="points")
@@ -154,6 +158,36 @@ def show_an_arch() -> Figure:
         ax.plot(x, fitted, style, color=colour, label=label, gid=f"degree {degree}")
     ax.set(xlabel="x", ylabel="y")
     ax.legend(loc="lower center")
+    return fig
+
+
+def show_residual_plots() -> Figure:
+    x, y = _arch()
+    alt = _("Two residual plots. The line's residuals form an arch; the parabola's do not.")
+    fig, axes = figure(1, 2, size=(8, 3), sharey=True, alt=alt)
+    for ax, degree, colour in zip(axes, (1, 2), (RED, BLUE), strict=True):
+        scatter(ax, x, y - Legendre.fit(x, y, degree)(x), color=colour, gid="residuals")
+        ax.axhline(0, color=BLACK, linewidth=1)
+        ax.set(title=_degree_name(degree), xlabel="x")
+    axes[0].set(ylabel=_("Residual"))
+    return fig
+
+
+def show_bias_and_variance() -> Figure:
+    x, samples = _simulate(32, range(15))
+    truth = _curve(2)
+    alt = _("Lines that agree but miss the truth, and flexible curves that scatter around it.")
+    fig, axes = figure(1, 2, size=(8, 3.6), sharey=True, alt=alt)
+    titles = {1: _("Degree 1: large bias"), 6: _("Degree 6: large variance")}
+    for ax, (degree, title) in zip(axes, titles.items(), strict=True):
+        ax.plot(HORSEPOWER, _curves(x, samples, degree, HORSEPOWER).T, color=SKY, linewidth=0.8)
+        # Least squares is linear in y, so the mean of all fits is the fit to the truth.
+        mean = _curves(x, truth(x), degree, HORSEPOWER)
+        ax.plot(HORSEPOWER, mean, color=RED, linewidth=3, label=_("Mean curve"), gid="mean")
+        ax.plot(HORSEPOWER, truth(HORSEPOWER), "--", color=BLACK, label=_("The truth"))
+        ax.set(title=title)
+    frame_cars(*axes)
+    axes[0].legend(loc="upper left")
     return fig
 
 

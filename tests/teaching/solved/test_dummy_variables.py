@@ -1,6 +1,6 @@
 import statkit as sk
 from statkit.teaching.exercises import dummy_variables as lesson
-from tests.teaching.solved.forms import fails, number, passes
+from tests.teaching.solved.forms import choice, fails, number, passes
 
 CARS = sk.load_dataset("cars")
 
@@ -37,3 +37,7 @@ def test_gap():
         lesson.gap, 1.10 - 1.40, 1.103 - 1.402, 0.00723858 - 0.00203698 * 150, 0.007 - 0.00204 * 150
     )
     fails(lesson.gap, -0.29, -0.31)
+
+
+def test_confounder():
+    choice(lesson.confounder, "a")

@@ -24,3 +24,12 @@ def test_best_fit():
     cars = sk.load_dataset("cars")
     passes(lesson.best_fit, sk.lm("litermil ~ disp + viktton", cars))
     fails(lesson.best_fit, "litermil ~ viktton + disp", saying="Fit the model")
+
+
+def test_remedy():
+    choice(lesson.remedy, "a")
+
+
+def test_break_even():
+    number(lesson.break_even, 11 / 15, 2)  # (4 / 15) / 12 = 0.4 / 18
+    fails(lesson.break_even, 0.69, saying="k = 8")

@@ -46,3 +46,16 @@ def test_r_squared():
 
 def test_new_unit():
     choice(lesson.new_unit, "b")
+
+
+def test_least_sse():
+    number(lesson.least_sse, 0.8**2 + 0.4**2 + 1.6**2 + 1.2**2, 1)
+    fails(lesson.least_sse, 16, saying="three points")
+
+
+def test_loop_total():
+    number(lesson.loop_total, sum(1 + 2 * weight for weight in range(1, 4)), 0)
+
+
+def test_overlap():
+    choice(lesson.overlap, "a")
