@@ -193,8 +193,8 @@ def _table(labels: Any, columns: dict[str, Any], test: str, fit: Fit, by_terms: 
     caption = error_caption(fit, "response")
     if by_terms:
         note = _(
-            "The data chose the smoothness, so the fall in deviance gives no test. Terms that a "
-            "gam adds to the other model are tested as in term_table."
+            "The data chose the smoothness, so the fall in deviance gives no test. If a gam only "
+            "adds terms to the other model, they are tested as in term_table."
         )
         caption = f"{note} {caption}".strip()
     return Table.of(labels, **columns).described(caption, statistic="F" if test == "F" else "χ²")

@@ -120,7 +120,7 @@ def in_folds(
         raise StatkitError(
             _(
                 "folds must be the name of a column in data=, or one label for each of the {n} "
-                "rows. It needs at least two different labels.",
+                "rows. It needs at least two different labels. For a number of folds, give k.",
                 n=len(fits[0].rows.source_index),
             )
         )

@@ -40,6 +40,9 @@ def prepare(folder: Path, language: str | None = None) -> str:
         check_choice("--lang", language, offered)
     wishes = [language, read_record(folder).get("language"), get_language(), *offered]
     set_language(next(str(wish) for wish in wishes if wish in offered))
+    if wishes[1] in list(LANGUAGES) and wishes[1] not in offered:
+        message = _("The course is no longer given in your language. Your work is in {folder}.")
+        print(message.format(folder=folder))
     update_folder(folder, shipped_notebooks())
     last = last_worked_on(folder, [language] if language else offered)
     return last or lessons_in(shipped_notebooks(), get_language())[0]

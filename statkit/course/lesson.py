@@ -17,6 +17,7 @@ from statkit.course.source import SET_LANGUAGE, Source
 from statkit.course.speaking import speaking
 from statkit.course.translate import translate
 from statkit.course.updating.overview import COURSE_PAGE, language_links
+from statkit.course.updating.stamps import exercise_of
 
 NAVIGATION = "navigation"  # the tag of cells that the site and the decks leave out
 _LESSON_LINK = re.compile(r"\[([^\[\]]*)\]\((\d[\w-]*)\.ipynb[^()]*\)")
@@ -43,6 +44,9 @@ def compose(source: Source, language: str, glossary: list[Term]) -> NotebookNode
             1, navigation("top", language_links(source.name, language, plan.languages), *neighbours)
         )
         notebook.cells.append(navigation("bottom", *neighbours))
+    if source.path.with_name("exercises.py").exists():  # no test has run a teacher's own solutions
+        own = [f"exercises.{name}" for name in map(exercise_of, notebook.cells) if name]
+        notebook.cells[-1].metadata.claims = [f"{e}.run({e}.solution) is not None" for e in own]
     return notebook
 
 

@@ -148,6 +148,12 @@ class AdditiveFit(LinearFit):
             return super()._leverages()
         return self.whole_model.leverages * self._linear.weights_or_one
 
+    def _check_rows(self, X: RowBlocks, values: Values) -> None:
+        super()._check_rows(X, values)
+        for term, basis in self._design.penalised.items():
+            if basis.leaves_its_level(values[term.label].x):
+                warn_of_extrapolation(term.label)
+
     def _sum_of(
         self, terms: Sequence[Term], X: RowBlocks, columns: Any, values: Values, with_variance: bool
     ) -> Estimate:
@@ -213,5 +219,6 @@ class AdditiveFit(LinearFit):
                 _("Anova for nonparametric effects: whether each term bends away from its line:"),
                 self.nonparametric_table,
             ]
+            parts.append(_("Where the usual p-value would not hold, these two tables correct it."))
         last = {_("Dispersion"): self.dispersion} if self.distribution.has_likelihood else {}
         return [*parts, figures(last | {_("Scoring iterations"): self._solution.iterations})]

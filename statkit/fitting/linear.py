@@ -312,7 +312,7 @@ class LinearFit(Fit):
         X, values = self._design.X, self._design.variables.at(rows)
         if rows is not self._rows:
             X = self._design.matrix(values, len(rows))
-            self._check_estimable(X)
+            self._check_rows(X, values)
         eta, variance = self._sum_of(self._design.terms, X, slice(None), values, with_variance)
         offset = self._design.offset(values)
         return Estimate(eta if offset is None else eta + offset, variance)
@@ -325,7 +325,7 @@ class LinearFit(Fit):
         assert offset is not None
         return family.deviance(self._response.y, family.mean(offset), self._response.weights)
 
-    def _check_estimable(self, X: RowBlocks) -> None:
+    def _check_rows(self, X: RowBlocks, values: Values) -> None:
         if len(self._linear.kept) < X.p and self._linear.XtWX.breaks_aliasing(X):
             warn(
                 _(
@@ -349,8 +349,9 @@ class LinearFit(Fit):
         moved = np.full_like(coef, np.nan)
         moved[self._linear.kept] = coef[self._linear.kept]
         X, origin = self._design.X, self._design.X.origin.copy()
-        for term in self._design.penalised if X.intercept else ():  # these count as centred
-            origin[term.columns] = -X.column_means[term.columns]
+        for term, basis in self._design.penalised.items():
+            if X.intercept and not basis.levels:  # it counts as centred; each level's curve is
+                origin[term.columns] = -X.column_means[term.columns]
         moved[0] -= origin @ coef
         return moved
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from statkit.base.errors import StatkitError, check_choice, check_number, check_whole
+from statkit.base.errors import StatkitError, check_number, check_whole
 from statkit.base.language import _
 from statkit.base.limits import MAX_DESIGN_COLUMNS, MAX_KNOTS
 from statkit.formulas.factors import Factor, as_factor, with_known_levels
@@ -29,7 +29,8 @@ def s(
     >>> fit.term_table["df"].round(1).tolist()
     [5.5]
     """
-    check_choice("bs", bs, ("cr",))
+    if bs != "cr":
+        raise StatkitError(_("Leave out bs. For a curve that ends where it began, give period=."))
     if np.ndim(df):
         raise StatkitError(_("s() smooths one variable. For a surface, use te(a, b)."))
     if df is None:

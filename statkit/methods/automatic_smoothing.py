@@ -87,6 +87,9 @@ class PenalisedSplines(Basis):
         )  # the constant is the intercept's
         if levels:  # each level's curve is centred, so that the factor's own term sets its height
             self._means = self._functions(x).mean(axis=1, keepdims=True)
+            self._ranges = np.array(
+                [np.quantile(x[x[:, -1] == j], [0, 1], 0) for j in range(len(levels))]
+            )
             self.penalties = np.kron(np.eye(len(levels)), self.penalties)
         self.size = len(self.penalties)
 
@@ -102,6 +105,13 @@ class PenalisedSplines(Basis):
             is_level = x[:, -1] == np.arange(len(self.levels))[:, None, None]
             functions = (is_level * (functions - self._means)).reshape(self.size, len(x))
         return functions.T
+
+    def leaves_its_level(self, x: Floats) -> bool:
+        """Whether some row lies beyond all the training rows of its own level."""
+        if not self.levels or self.margins[0].period:
+            return False
+        low, high = self._ranges[x[:, -1].astype(int)].swapaxes(0, 1)
+        return bool(((x < low) | (x > high)).any())
 
     def pattern(self, x: Floats, e: Floats, w: Floats | None, df: Floats) -> float:
         """Return the p-value of a pattern in the residuals e, given each function's df."""

@@ -163,7 +163,7 @@ class Views:
             label = _("{name} (the curve is its median)", name=fit.left_side.transformation.column)
             points = self._data[column]
         if len(names) < len(fit.predictors):
-            label = _("{response}, others typical", response=label)
+            label = _("{response}, other predictors held fixed", response=label)
         if (weight := float(fit.weights.mean()) if self._is_for_one else None) not in (None, 1):
             label = _("{response}, band for the mean weight", response=label)
         scale: Any = "original" if self._is_undone else "response"

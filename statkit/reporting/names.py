@@ -40,6 +40,8 @@ class Wording:
         return [f"{name}: {level}" for name, level in shared.items() if level]
 
     def of(self, node: Node) -> str:
+        if node.text in self._labels:
+            return self._labels[node.text]
         is_wrapped = isinstance(node, Call) and node.function == "I"
         return self.relabelled((node.children[0] if is_wrapped else node).text)
 

@@ -99,11 +99,12 @@ def _named(fits: Any) -> dict[str, Fit]:
 
 
 def _checked_labels(labels: Any, fits: list[Fit]) -> dict[str, str]:
-    columns = sorted({name for fit in fits for name in fit.rows.columns})
+    variables = {node.text for fit in fits for node in fit.recipe.formula.variables}
+    columns = sorted(variables.union(*(fit.rows.columns for fit in fits)))
     if not isinstance(labels, Mapping) or labels.keys() - columns:
         raise StatkitError(_("labels must be a dict with keys in {names}.", names=listed(columns)))
     given = {name: _one_line(str(label)).strip() for name, label in labels.items()}
-    shown = [given.get(name, name) for name in {name for fit in fits for name in fit.predictors}]
+    shown = [given.get(name, name) for name in variables.union(*(f.predictors for f in fits))]
     for label in given.values():
         if [*shown, _("Intercept")].count(label) > 1:
             raise StatkitError(_("labels calls two terms '{name}'. Give each its own.", name=label))

@@ -100,6 +100,13 @@ def test_a_students_folder_loses_only_what_was_never_touched(fork):
     assert "'sv', 'ko'" in statkit(fork, "lab", "student", "--lang", "en", "--no-launch").stderr
 
 
+def test_a_broken_solution_stops_the_build(fork):
+    edit(fork / "lectures/13-own/exercises.py", "1 / 2", "1 / 0")
+    assert "ZeroDivisionError" in statkit(fork, "build", "13", "--lang", "sv").stderr
+    edit(fork / "lectures/13-own/exercises.py", "1 / 0", "1 / 2")
+    (fork / "notebooks/exercises/lesson_13.py").write_text(EXERCISES, encoding="utf-8")
+
+
 def test_the_site_follows(fork):
     assert statkit(fork, "publish", "site").returncode == 0
     site = fork / "site"

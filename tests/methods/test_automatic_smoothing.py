@@ -130,6 +130,12 @@ def test_each_level_gets_a_curve_and_a_height_of_its_own():
     assert_allclose(fit.predict({"x": 0.125, "g": "wavy"}), fit.predict(new)[:1])
 
 
+def test_a_curve_that_leaves_its_own_level_is_warned_of():
+    data = sine(1, 200).assign(g=lambda d: np.where(d["x"] > 0.5, "late", "early"))
+    with pytest.warns(sk.StatkitWarning, match="outside the range"):
+        sk.gam("y ~ s(x, by=g)", data).predict({"x": 0.9, "g": "early"})
+
+
 def test_a_surface_does_not_mind_the_units():
     data = sample(n=200).assign(y=lambda d: d["y"] * d["z"])
     fits = [sk.gam("y ~ te(x, z)", data.assign(z=data["z"] * unit + 9)) for unit in (1, 1e6)]
@@ -152,7 +158,7 @@ def test_terms_may_share_a_line(right):
         ("s(w, k=5)", "there are 3"),
         ("s(yes)", "straight line"),
         ("s(x, period=0)", "period must"),
-        ('s(x, bs="tp")', "bs cannot"),
+        ('s(x, bs="tp")', "give period"),
         ("te(x)", "two numeric"),
         ("I(s(x))", "term of its own"),
         ("I(2 * lo(x))", "term of its own"),
