@@ -5,7 +5,7 @@ r"""
 So far our curves have followed wage against age alone. But wages also depend on education, and they
 rise from year to year. Can each predictor have its own curve, all in one model?
 
-**Time:** about 50 minutes, and 20 more for the optional sections. **You need:** dummy variables and interactions ([lesson 1](01-dummy-variables.ipynb)),
+**Time:** about 88 minutes, in two parts, and 11 more for the optional sections. **You need:** dummy variables and interactions ([lesson 1](01-dummy-variables.ipynb)),
 cross-validation ([4](04-cross-validation.ipynb)), the F test ([5](05-polynomials.ipynb)), and the curves of lessons
 [7](07-splines.ipynb), [8](08-smoothing-splines.ipynb) and [9](09-local-regression.ipynb).
 
@@ -41,15 +41,10 @@ $$
 y_i = \beta_0 + f_1(x_{i1}) + \dots + f_p(x_{ip}) + \varepsilon_i
 $$
 
-It is the simplest generalised additive model, or GAM. For our 3,000 men it reads
+It is the simplest generalised additive model, or GAM. For our 3,000 men we take
+$f_1(\text{year}) + f_2(\text{age}) + f_3(\text{education})$. Education is a category, so $f_3$ is one number
+for each of its five levels. As before, a `wage` of 100 means 100,000 dollars a year.
 {{ assert len(sk.load_dataset("wage")) == 3000 }}
-
-$$
-\text{wage} = \beta_0 + f_1(\text{year}) + f_2(\text{age}) + f_3(\text{education}) + \varepsilon
-$$
-
-As before, a `wage` of 100 means 100,000 dollars a year. Education is a category, so $f_3$ is one number
-for each of its five levels, from no high-school diploma to an advanced degree.
 """
 
 # %% big-linear [markdown] slides="Seoul 41"
@@ -127,9 +122,9 @@ explore.add_up_the_effects()
 r"""
 ### Exercise 1: twenty years apart
 
-Two men have the same education and are surveyed in the same year. One is 45 and the other 25.
-According to `gam1`, how much higher is the older one's `wage`? `partial_effect` takes new
-values as its second argument, such as `{"age": [30, 60]}`. Why need you not know the year or the education?
+Two men, aged 45 and 25, are surveyed in the same year and have the same education. You are not told which year or
+which education. According to `gam1`, how much higher is the older one's `wage`? Both `predict` and
+`partial_effect` take new values, such as `{"age": [30, 60]}`.
 """
 
 # %%
@@ -173,7 +168,7 @@ We do not know them, so backfitting starts with every $\hat f_j = 0$ and refits 
 holding the others fixed. One turn for each term is a *sweep*.
 """
 
-# %% exercise-partial [markdown] tags=["optional"]
+# %% exercise-partial [markdown]
 r"""
 ### Exercise 2: the partial residual
 
@@ -240,7 +235,7 @@ sweep, since a smoothing spline minimises SSE *plus* a penalty.
 
 `sk.gam` does the backfitting, and `s(age, 5)` asks for a smoothing spline. The 5 is the *term's* degrees of freedom,
 intercept not counted. `smooth_spline` counts the intercept too, which is why we wrote `df=6` above.
-The fold-out shows the library's loop. It saves sweeps by fitting the straight-line parts of all terms at once.
+The library's loop, in the fold-out, saves sweeps by fitting all straight-line parts at once.
 
 ```r
 gam.m3 <- gam(wage ~ s(year, 4) + s(age, 5) + education, data = Wage)
@@ -269,13 +264,22 @@ plot(gam.m3, se = TRUE, col = "blue")
 # %% tags=["picture"]
 explore.show_smoothing_splines()
 
+# %% break [markdown]
+r"""
+## A good place to stop
+
+An additive model predicts with the mean plus one partial effect for each predictor. Backfitting finds the effects
+by smoothing partial residuals, one term at a time. Part 2 asks how much each curve should bend, and what a sum cannot show.
+
+To go on later, open the lesson again and continue from the next cell.
+"""
+
 # %% summary [markdown] slides="Seoul 42-43"
 r"""
 ## Line or curve?
 
 Could a straight line replace the curve for year? The band cannot settle that, since it holds for one year at a
-time. The summary first tests each term as a whole. It then splits each smooth term into a linear and a nonlinear part,
-and tests both.
+time. We need the tests in the summary.
 
 ```r
 summary(gam.m3)  # the iteration count and some last digits differ from ours
@@ -288,9 +292,9 @@ gam_m3.summary()
 # %% read-summary [markdown] slides="Seoul 42"
 r"""
 - The **first** table asks whether each whole term is needed, given the others. All three are. {{ assert (gam_m3.term_table["p_value"] < 0.01).all() }}
-- The **parametric** table tests only each term's linear part, or its dummies, after the terms above it. {{ assert (gam_m3.parametric_table["p_value"].dropna() < 1e-4).all() }}
+- Further down, each curve is split into a line and a nonlinear part. The **parametric** table tests the lines and the dummies, each after those above it. {{ assert (gam_m3.parametric_table["p_value"].dropna() < 1e-4).all() }}
 - The **nonparametric** table tests the nonlinear parts. Age clearly has one ($F = {{ gam_m3.nonparametric_table["statistic"].iloc[1]:.1f }}$), but there is no evidence that year does ($p = {{ gam_m3.nonparametric_table["p_value"].iloc[0]:.2f }}$). {{ assert gam_m3.nonparametric_table["p_value"].iloc[0] > 0.3 }}
-- The deviance is here simply SSE. The model's degrees of freedom, intercept included, are 1 + 4 + 5 + 4 = 14, which leaves {{ gam_m3.df_residual:.0f }} residual degrees of freedom. SSE divided by those is the dispersion, {{ gam_m3.dispersion:.2f }}, our estimate of the variance of the noise. {{ assert round(gam_m3.df, 2) == 14 }}
+- The deviance is here simply SSE. The model uses 1 + 4 + 5 + 4 = 14 degrees of freedom, which leaves {{ gam_m3.df_residual:.0f }}. SSE divided by those is the dispersion, {{ gam_m3.dispersion:.2f }}, which estimates the variance of the noise. {{ assert round(gam_m3.df, 2) == 14 }}
 """
 
 # %% anova [markdown] slides="Seoul 45"
@@ -326,8 +330,8 @@ We prefer `gam_m2`, where wages rise by about 1,200 dollars a year.
 r"""
 ### Exercise 3: does age need its curve?
 
-Compare `gam_m2` with a model that is the same, except that age enters as a straight line.
-What is the F statistic? Give two decimals.
+A colleague accepts `gam_m2`, except that she thinks a straight line would do for age too.
+Choose the two models whose comparison tests her claim. What is the F statistic? Give two decimals.
 """
 
 # %%
@@ -338,12 +342,12 @@ exercises.f_for_age.check(f_for_age)
 r"""
 ## Let the data choose
 
-Why 4 and 5 degrees of freedom? The lecture simply picked them. Cross-validation could choose, as in lesson 8,
+Why 4 and 5 degrees of freedom? We simply picked them. Cross-validation could choose, as in lesson 8,
 but ten values for each of two terms already make a hundred models.
 
 Leave the number out, and `sk.gam` chooses every term's $\lambda$ at once, by a rule called **REML**. It takes the
-$\lambda$ under which data like ours are most likely. A large $\lambda$ expects nearly straight curves, and is refuted by a clear
-bend. A small one allows all kinds of curves, and so makes no particular one likely.
+$\lambda$ that makes our data most likely. A large $\lambda$ expects a nearly straight curve, so a clear bend in the data speaks against it.
+A small one spreads its probability over all kinds of curves, which leaves little for ours.
 
 ```r
 mgcv::gam(wage ~ s(year, bs = "cr", k = 7) + s(age, bs = "cr") + education,
@@ -355,30 +359,59 @@ mgcv::gam(wage ~ s(year, bs = "cr", k = 7) + s(age, bs = "cr") + education,
 gam_auto = sk.gam("wage ~ s(year) + s(age) + education", wage)
 gam_auto.term_table
 
-# %% tags=["picture"]
-explore.show_chosen_smoothness()
-
 # %% read-choose [markdown]
 r"""
-Age gets {{ gam_auto.term_table["df"].iloc[1]:.1f }} degrees of freedom, close to the lecture's 5. Year gets only
-{{ gam_auto.term_table["df"].iloc[0]:.1f }}, and the picture shows nearly a straight line. That is what the F tests told us, without our trying three models.
+Age gets {{ gam_auto.term_table["df"].iloc[1]:.1f }} degrees of freedom, close to our 5. Year gets only
+{{ gam_auto.term_table["df"].iloc[0]:.1f }}, which is nearly a straight line. The F tests said the same, but took three models.
 {{ assert abs(gam_auto.term_table["df"].iloc[1] - 5) < 0.5 and gam_auto.term_table["df"].iloc[0] < 1.5 }}
 
-Too many degrees of freedom only widen the band. Too few are worse: the curve misses the pattern, and its band
-misses the truth. Here is Stockholm's mean temperature, month by month, with 2 degrees of freedom for the whole year.
+Too many degrees of freedom add variance, which the band shows. Too few add bias ([lesson 2](02-flexibility.ipynb)), which it does not show.
+Here is a model for the number of bikes rented in Seoul from 6 to 7 pm, with only 2 degrees of freedom for temperature.
 """
 
 # %%
-weather = sk.load_dataset("stockholm_temperature")
-stiff = sk.gam("temperature ~ s(month, 2)", weather)
-free = sk.gam("temperature ~ s(month, period=12)", weather)
+hours = sk.load_dataset("seoul_bikes")
+evenings = hours.query("open == 'yes' and hour == 18")
+stiff = sk.gam("bikes ~ s(temperature, 2) + s(humidity)", evenings)
 print(stiff.cautions[0])
 
-# %% read-stiff [markdown]
+# %% exercise-heat [markdown]
 r"""
-The stiff fit says so itself. The free one takes {{ free.df - 1:.1f }} degrees of freedom, and its typical error falls from
-{{ stiff.sigma:.1f }} to {{ free.sigma:.1f }} degrees. `period=12` tells it that January follows December.
-On your own data, begin with a bare `s(x)`. {{ assert stiff.sigma > 1.2 * free.sigma and not free.cautions }}
+### Exercise 4: too hot to cycle?
+
+The model `stiff` predicts more bikes at 35 °C than at 25 °C, but it comes with a caution. Mend the model, and
+look at its `plot()`. How many *fewer* bikes does yours predict at 35 °C than at 25 °C, at the same humidity?
+{{ assert stiff.predict({"temperature": [25, 35], "humidity": [50, 50]}).is_monotonic_increasing }}
+"""
+
+# %%
+lost_to_heat = ...
+exercises.lost_to_heat.check(lost_to_heat)
+
+# %% exercise-words [markdown]
+r"""
+### Exercise 5: tell the bike company
+
+Write two sentences. What does your model say about temperature, and why did `stiff` say something else?
+"""
+
+# %%
+# Write your two sentences between the quotation marks.
+my_answer = """
+
+"""
+
+# %% model-answer [markdown]
+r"""
+<details>
+<summary>Write first, then open a model answer</summary>
+
+Among evenings with the same humidity, rentals rise with the temperature up to about 25 °C, and fall when it is hotter.
+With 2 degrees of freedom the curve could not turn that sharply, so the many cooler evenings decided its direction.
+
+Did you say both where the curve turns and what is held fixed?
+
+</details>
 """
 
 # %% local [markdown] slides="Seoul 45-46"
@@ -404,9 +437,8 @@ explore.show_local_regression()
 
 # %% read-local [markdown] slides="Seoul 46"
 r"""
-Year and education look as before. The age curve is a plainer arch: with this wide span, the term's degrees of freedom,
-intercept not counted, are {{ gam_lo.df - 9:.1f }} instead of 5. The deviance rises to
-{{ gam_lo.deviance:.0f }}, on {{ gam_lo.df_residual:.1f }} residual degrees of freedom.
+Year and education look as before. The age curve is a plainer arch, since this wide span gives the term
+{{ gam_lo.df - 9:.1f }} degrees of freedom instead of 5. The deviance rises to {{ gam_lo.deviance:.0f }}.
 {{ assert gam_lo.df < gam_m3.df and gam_lo.deviance > gam_m3.deviance }}
 """
 
@@ -426,12 +458,23 @@ explore.guess_the_other_curve()
 
 # %% not-parallel [markdown] tags=["conclusion"]
 r"""
-The gap doubles, from about 30,000 dollars at 25 to about 60,000 at 45: men of 45 earn more than men of 25
-in both groups, but far more so among those with an advanced degree. The effect of age depends on education, which is an interaction. An additive model has none,
-so its curves are always parallel.
+The gap grows from about 34,000 dollars at 30 to about 62,000 at 45. Below 30 the band is too wide to tell:
+only two men of 25 have an advanced degree. The effect of age seems to depend on education, which is an interaction.
+An additive model has none, so its curves are always parallel. An F test tells whether chance could explain the difference.
+{{ assert len(wage.query("age == 25 and education == '5. Advanced Degree'")) == 2 }}
 """
 
-# %% parallel [markdown] slides="Seoul 40" tags=["optional"]
+# %%
+own_curves = sk.lm("wage ~ ns(year, 4) + ns(age, 5) * education", wage)
+interaction = sk.anova(gam1, own_curves).iloc[1]
+print(f"F = {interaction['statistic']:.2f}, p = {interaction['p_value']:.5f}")
+
+# %% read-interaction [markdown]
+r"""
+With so small a p-value, chance is a poor explanation: the curves are not parallel. {{ assert interaction["p_value"] < 1e-4 }}
+"""
+
+# %% parallel [markdown] tags=["optional"]
 r"""
 ### How wrong are parallel curves?
 
@@ -443,7 +486,7 @@ additive model most misleading?
 # %% tags=["explorer"]
 explore.parallel_curves()
 
-# %% surface [markdown] slides="Seoul 40, 46-47" tags=["optional"]
+# %% surface [markdown] slides="Seoul 40, 46-47"
 r"""
 ## A surface for two predictors
 
@@ -453,7 +496,7 @@ $f(x_1, x_2)$. Local regression can fit it, and the other terms are added as bef
 ```r
 # R warns here about the size of its workspace
 gam.lo.i <- gam(wage ~ lo(year, age, span = 0.5) + education, data = Wage)
-deviance(gam.lo.i)  # 3688928
+deviance(gam.lo.i)  # 3688928: R's surface is close to ours, not identical
 par(mfrow = c(1, 2))
 plot(gam.lo.i)  # needs the package interp, or akima in older versions
 ```
@@ -465,13 +508,31 @@ gam_lo_i = sk.gam("wage ~ lo(year, age, span=0.5) + education", wage)
 # %% tags=["picture"]
 explore.show_surface()
 
-# %% slice [markdown] slides="Seoul 47"
+# %% read-surface [markdown] slides="Seoul 47"
 r"""
 The height of the surface is the joint effect of year and age: a ridge over middle age that
-rises gently with the years. On the right is education, much as before. The picture is a reconstruction of the
-lecture's: our surface is close to R's but not identical, with a deviance of {{ gam_lo_i.deviance:.0f }} against 3688928.
+rises gently with the years. On the right is education, much as before.
 {{ assert abs(gam_lo_i.deviance / 3688928 - 1) < 2e-4 }}
+"""
 
+# %% exercise-peak [markdown]
+r"""
+### Exercise 6: a later peak
+
+You suspect that wages peak at different ages for different levels of education.
+Which model could show it? Answer with a letter in quotes.
+
+- **a.** `wage ~ year + s(age, 20) + education`
+- **b.** `wage ~ lo(year, age) + education`
+- **c.** `wage ~ year + ns(age, 5) * education`
+"""
+
+# %%
+later_peak = ...
+exercises.later_peak.check(later_peak)
+
+# %% slice [markdown] tags=["optional"]
+r"""
 ### Did wages rise equally at all ages?
 
 On the left below is the surface from above, as on a map: each contour joins points of equal height. The red line
@@ -502,26 +563,10 @@ scores.round(2)
 r"""
 The surface predicts no better than the additive model. A curve for each level of education lowers the RMSE by only
 {{ scores["cv_rmse"].iloc[0] - scores["cv_rmse"].iloc[2]:.1f }}, with nearly three times the degrees of freedom.
-Here the additive model is not the whole truth, but it is a good summary.
+So that interaction is real, but adds little to the predictions: the additive model is a good summary.
 {{ assert abs(scores["cv_rmse"].diff().iloc[1]) < 0.03 and 0 < scores["cv_rmse"].iloc[0] - scores["cv_rmse"].iloc[2] < 0.2 }}
 {{ assert 2.7 < scores["df"].iloc[2] / scores["df"].iloc[0] < 3 }}
 """
-
-# %% exercise-peak [markdown] tags=["optional"]
-r"""
-### Exercise 4: a later peak
-
-You suspect that wages peak at different ages for different levels of education.
-Which model could show it? Answer with a letter in quotes.
-
-- **a.** `wage ~ year + s(age, 20) + education`
-- **b.** `wage ~ lo(year, age) + education`
-- **c.** `wage ~ year + ns(age, 5) * education`
-"""
-
-# %%
-later_peak = ...
-exercises.later_peak.check(later_peak)
 
 # %% recap [markdown] slides="Seoul 40"
 r"""
@@ -530,7 +575,7 @@ r"""
 - An additive model finds a curve for each predictor, so we need not guess transformations. Where the truth is nonlinear, it can predict better than straight lines.
 - Each $f_j$ is the effect of one predictor with the others held fixed. The term's degrees of freedom sum up its flexibility.
 - With basis functions, `sk.lm` fits the model. With `s` or `lo`, `sk.gam` fits it by backfitting.
-- Give the degrees of freedom, as in `s(age, 5)`, and you get them. Write `s(age)`, and the data choose.
+- `s(age, 5)` fixes the degrees of freedom, and `s(age)` lets the data choose. On your own data, begin with the latter.
 - An additive model shows no interaction, unless we put in a term such as `ns(age, 5) * education`.
 
 Next: what if the response is yes or no? See [lesson 11](11-logistic-additive-models.ipynb).

@@ -5,7 +5,7 @@ r"""
 Who earns more than 250,000 dollars a year? Lesson 5 answered with age alone. Now we add year and education,
 and run into a problem that is common with rare outcomes. Then all the methods of the course meet in one comparison.
 
-**Time:** about 45 minutes, and 10 more for the optional sections. **You need:** cross-validation ([lesson 4](04-cross-validation.ipynb)), logistic regression
+**Time:** about 78 minutes, in two parts, and 12 more for the optional sections. **You need:** cross-validation ([lesson 4](04-cross-validation.ipynb)), logistic regression
 ([5](05-polynomials.ipynb)) and additive models ([10](10-additive-models.ipynb)).
 
 Afterwards you can
@@ -37,7 +37,7 @@ print(f"{high.sum()} / {len(wage)} = {high.mean():.3f}")
 r"""
 ## Adding curves on the log-odds scale
 
-Only {{ high.sum() }} of the {{ len(wage) }} men are high earners. We want the probability $p(x)$ of
+Only {{ high.sum() }} of the 3,000 men are high earners. {{ assert len(wage) == 3000 }} We want the probability $p(x)$ of
 being one. A sum of curves can take any value, but a probability lies between 0 and 1. So, as in
 logistic regression, we let the sum be the log-odds:
 
@@ -45,7 +45,7 @@ $$
 \log \frac{p(x)}{1 - p(x)} = \beta_0 + f_1(x_1) + f_2(x_2) + \dots
 $$
 
-If the sum is $\eta$, the odds are $e^\eta$ and the probability is $e^\eta / (1 + e^\eta)$.
+If the sum is $\eta$, the odds $p / (1 - p)$ are $e^\eta$.
 The step from $p$ to log-odds is the link function, which is what makes the additive model *generalised*.
 """
 
@@ -53,7 +53,7 @@ The step from $p$ to log-odds is the link function, which is what makes the addi
 r"""
 ### Exercise 1: from effects to a probability
 
-Complete the function. It gets the intercept `b0` and an array with one man's partial effects, all on the
+Solve the formula for $p$, and complete the function. It gets the intercept `b0` and an array with one man's partial effects, all on the
 log-odds scale, and returns his probability. `np.exp(x)` is $e^x$.
 """
 
@@ -69,10 +69,10 @@ exercises.probability.check(probability)
 r"""
 ### A first attempt
 
-`family="binomial"` makes the model logistic, and `I(wage > 250)` is 1 for a high earner and 0 otherwise. The model is fitted in steps, as the fold-out shows: each one runs a weighted
-backfitting, to lower the deviance, our measure of misfit. We give year a line, and age a curve with 5 degrees of
-freedom for the term, intercept not counted.
+`I(wage > 250)` is 1 for a high earner and 0 otherwise, and for such a response `sk.gam` fits a logistic model.
+We give year a line, and age a curve with 5 degrees of freedom.
 
+The model is fitted in steps, as the fold-out shows. Each step is a weighted backfitting that lowers the deviance, our measure of misfit.
 The cell prints a warning, and the partial effects from `gam_lr.plot()` show what it is about.
 
 ```r
@@ -87,7 +87,7 @@ plot(gam.lr, se = TRUE, col = "green")
 
 # %%
 formula = "I(wage > 250) ~ year + s(age, df=5) + education"
-gam_lr = sk.gam(formula, wage, family="binomial")
+gam_lr = sk.gam(formula, wage)
 
 # %% tags=["picture"]
 explore.show_separated_fit()
@@ -192,7 +192,7 @@ plot(gam.lr.s, se = TRUE, col = "green")
 
 # %%
 with_diploma = wage[wage["education"] != "1. < HS Grad"]  # != means "is not"
-gam_lr_s = sk.gam(formula, with_diploma, family="binomial")
+gam_lr_s = sk.gam(formula, with_diploma)
 
 # %% same-curve [markdown]
 r"""
@@ -219,12 +219,40 @@ r"""
 ### Reading the new fit
 
 - **Year:** there is no evidence of a slope ($p = {{ gam_lr_s.coef_table["p_value"]["year"]:.2f }}$). The band shrinks to a point at the mean year, where a centred line is 0 whatever its slope. {{ assert gam_lr_s.coef_table["p_value"]["year"] > 0.5 }}
-- **Age:** the log-odds are highest from about 40 to 60. The band is wide at both ends, since no high earner is younger than {{ wage["age"][high].min() }} or older than {{ wage["age"][high].max() }}.
+- **Age:** the log-odds are highest from about 40 to 60. The band is wide at both ends, since no high earner is younger than {{ wage["age"][high].min() }} or older than {{ wage["age"][high].max() }}. With so few of them, the evidence for the whole term is weak: `gam_lr_s.term_table` gives $p = {{ gam_lr_s.term_table["p_value"].iloc[1]:.2f }}$. {{ assert 0.03 < gam_lr_s.term_table["p_value"].iloc[1] < 0.15 }}
 - **Education:** the panel can now be read. The log-odds rise with each level. {{ assert (np.diff([0, *gam_lr_s.coef.filter(like="education")]) > 0).all() }}
 """
 
 # %% tags=["picture"]
 explore.show_refit()
+
+# %% exercise-snow [markdown]
+r"""
+### Exercise 3: snow in Seoul
+
+The table `hours` has Seoul's weather for every hour of a year. You want to fit
+`I(snow > 0) ~ s(humidity) + season`, for the probability of snow on the ground. Make a contingency table first.
+What should you do? Answer with a letter in quotes.
+
+- **a.** Leave out spring and summer, and say so.
+- **b.** Leave out autumn, and say so.
+- **c.** Merge spring and summer into one level.
+"""
+
+# %%
+hours = sk.load_dataset("seoul_bikes")
+snow_remedy = ...
+exercises.snow_remedy.check(snow_remedy)
+
+# %% break [markdown]
+r"""
+## A good place to stop
+
+A logistic additive model adds curves on the log-odds scale. A level with only one outcome has no finite estimate,
+and a contingency table reveals it. Part 2 turns the fit into probabilities, checks it, and compares all the course's methods.
+
+To go on later, open the lesson again and continue from the next cell.
+"""
 
 # %% to-probabilities [markdown]
 r"""
@@ -247,7 +275,7 @@ little, and a larger one much more. The model is additive in log-odds only.
 
 # %% scales-result [markdown]
 r"""
-### Exercise 3: an odds ratio
+### Exercise 4: an odds ratio
 
 Compare a man with an advanced degree and one with a college degree, of the same age and in the same year.
 How many times as large are the first man's odds of a high wage? Use `gam_lr_s.coef`.
@@ -256,6 +284,65 @@ How many times as large are the first man's odds of a high wage? Use `gam_lr_s.c
 # %%
 odds_ratio = ...
 exercises.odds_ratio.check(odds_ratio)
+
+# %% exercise-words [markdown]
+r"""
+### Exercise 5: a headline
+
+A newspaper reports your odds ratio as "Take an advanced degree, and multiply your chance of a top wage".
+Write two sentences. What does the odds ratio compare, and why does it not support that advice?
+"""
+
+# %%
+# Write your two sentences between the quotation marks.
+my_answer = """
+
+"""
+
+# %% model-answer [markdown]
+r"""
+<details>
+<summary>Write first, then open a model answer</summary>
+
+It compares the odds of a high wage between men who already have an advanced degree and men with a college degree, at the same age and in the same year.
+The groups may also differ in ability, occupation or family background, so it does not tell what a degree would do for one man.
+
+Calling odds a "chance" is the smaller fault here: for so rare an outcome, odds and probabilities are close.
+
+</details>
+"""
+
+# %% exercise-frost [markdown]
+r"""
+### Exercise 6: a freezing December
+
+The table `weather` has Stockholm's mean `temperature` for each `year` and `month` (1 to 12) since 1800. Model whether a month's mean is below zero,
+with a straight line for the slow warming and a curve for the seasons. In `s`, `period=12` makes January follow December.
+What probability does `predict` give for December 2000? Give two decimals.
+"""
+
+# %%
+weather = sk.load_dataset("stockholm_temperature")
+freezing = ...
+exercises.freezing.check(freezing)
+
+# %% binned [markdown]
+r"""
+### Do the probabilities hold?
+
+Back to the high earners. A man's residual is either $1 - p$ or $-p$, so the usual residual plot shows only two stripes, as on the left.
+`gam_lr_s.plot_residuals()` therefore also sorts the men into bins by their fitted probability, and draws each bin's *mean* residual.
+If the model is right, about 95% of these binned residuals lie between the two bounds.
+"""
+
+# %% tags=["picture"]
+explore.show_binned_residuals()
+
+# %% binned-reading [markdown]
+r"""
+Nearly all do. A run of bins outside one bound would point to a missing curve or predictor.
+The row of points just below zero is harmless: those are bins without any high earner.
+"""
 
 # %% interval [markdown] tags=["optional"]
 r"""
@@ -337,7 +424,8 @@ explore.fold_by_fold()
 # %% folds-result [markdown]
 r"""
 The polynomial and the natural spline take turns, so their order means little. The additive model beats the straight
-lines in all ten folds. A curve for each education is better than the additive model in seven: a hint, but hardly proof.
+lines in all ten folds. A curve for each education is better than the additive model in seven. Lesson 10's F test showed that
+this interaction exists, but we have no firm evidence that it improves the *predictions*.
 When models are this close, the one that is easier to explain is a good choice.
 
 And remember that we chose these models after looking at the same data. The lowest of many scores tends to
@@ -353,32 +441,32 @@ error is then called the Brier score, so we square the RMSE. We repeat the compa
 """
 
 # %%
-models = [
-    "I(wage > 250) ~ 1",  # the same probability for everyone
-    "I(wage > 250) ~ poly(age, 4)",
-    "I(wage > 250) ~ education",
-    "I(wage > 250) ~ year + s(age, 5) + education",
-]
-brier = pd.DataFrame(index=models)
+models = {
+    "A": "I(wage > 250) ~ 1",  # the same probability for everyone
+    "B": "I(wage > 250) ~ poly(age, 4)",
+    "C": "I(wage > 250) ~ education",
+    "D": "I(wage > 250) ~ year + s(age, 5) + education",
+}
+brier = pd.DataFrame(index=list(models))
 for seed in range(3):  # each seed gives new folds
-    scores = sk.compare(models, with_diploma, family="binomial", seed=seed)
+    scores = sk.compare(models, with_diploma, seed=seed)
     brier[f"seed={seed}"] = scores["cv_rmse"] ** 2
 brier.round(5)
 
 # %% brier-reading [markdown]
 r"""
-Education helps more than age, on every split. But the last two models change places from one split to another, so
+Education (C) helps more than age (B), on every split. But C and D change places from one split to another, so
 the Brier score names no winner between them.
 {{ assert (brier.iloc[2] < brier.iloc[1]).all() and (brier.iloc[3] < brier.iloc[2]).nunique() == 2 }}
 
-Both are only about {{ 100 * (1 - brier.iloc[3].mean() / brier.iloc[0].mean()):.0f }}% below the first model, and no man's fitted
+Both are only about {{ 100 * (1 - brier.iloc[3].mean() / brier.iloc[0].mean()):.0f }}% below A, and no man's fitted
 probability is above {{ gam_lr_s.fitted.max():.2f }}. The model tells us in which groups high earners are more common, not who they are.
 {{ assert abs(brier.iloc[3].mean() / brier.iloc[2].mean() - 1) < 0.002 }}
 """
 
 # %% exercise-next [markdown]
 r"""
-### Exercise 4: what next?
+### Exercise 7: what next?
 
 A friend predicts wage from age with a natural spline, and wants better predictions for new cases.
 Which advice does our comparison support? Answer with a letter in quotes.
@@ -398,6 +486,7 @@ r"""
 
 - A logistic additive model adds its curves on the log-odds scale. Add first, and convert to a probability last.
 - A level with only one of the two outcomes causes separation: no finite estimate, and meaningless intervals. Make a contingency table, then merge or leave out that level, and say so.
+- Check the probabilities with binned residuals.
 - Compare models on the same rows and the same folds, and ask whether a difference holds from fold to fold.
 - For these wages, the choice of predictors mattered far more than the choice of curve.
 

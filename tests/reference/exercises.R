@@ -47,4 +47,10 @@ show("f_for_age", anova(gam(wage ~ year + age + education, data = wage),
 high <- gam(I(wage > 250) ~ year + s(age, df = 5) + education, binomial, wage,
   subset = education != "1. < HS Grad")
 show("odds_ratio", exp(diff(tail(coef(high), 2))))
+evenings <- subset(read("seoul_bikes"), open == "yes" & hour == 18)
+free <- mgcv::gam(bikes ~ s(temperature, bs = "cr") + s(humidity, bs = "cr"), data = evenings, method = "REML")
+show("lost_to_heat", diff(at(free, temperature = c(35, 25), humidity = 50)))
+frost <- mgcv::gam(I(temperature < 0) ~ year + s(month, bs = "cc"), binomial, read("stockholm_temperature"),
+  knots = list(month = c(1, 13)), method = "REML")
+show("freezing: 2000, 1800", plogis(at(frost, year = c(2000, 1800), month = 12)))
 show("best_rmse", loo(lm(litermil ~ viktton + hp, cars)))

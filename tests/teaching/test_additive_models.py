@@ -39,10 +39,10 @@ def test_each_handle_moves_its_own_predictor_and_stays_in_view():
         assert_in_view(shown, "effect")
 
 
-def test_the_gap_doubles_from_25_to_45():
+def test_the_gap_grows_from_30_to_45():
     shown = guess_the_other_curve(guess=[[25], [100]], answered=True)
     assert plotted(shown, "own")[45 - 25, 1] == pytest.approx(163.71231)  # R
-    assert [round(int(word), -1) for word in re.findall(r"(\d+) at", shown.readout)] == [30, 60]
+    assert re.findall(r"(\d+) at", shown.readout) == ["34", "62"]  # as the lesson says
     assert_in_view(shown, "own", "parallel")
 
 

@@ -112,6 +112,42 @@ def from_the_summary(wage: pd.DataFrame) -> float:
     return fit.nonparametric_table["statistic"].iloc[-1]
 
 
+def bike_variables() -> dict[str, Any]:
+    return {"evenings": sk.load_dataset("seoul_bikes").query("open == 'yes' and hour == 18")}
+
+
+@exercise(
+    hint=N_("Let the data choose for temperature too. Then predict twice, at any one humidity."),
+    why=N_("Once the curve is free to turn, it shows that heat keeps cyclists away."),
+    given=bike_variables,
+    tolerance=0.01,
+)
+def lost_to_heat(evenings: pd.DataFrame) -> float:
+    free = sk.gam("bikes ~ s(temperature) + s(humidity)", evenings)
+    warm, hot = free.predict({"temperature": [25, 35], "humidity": [50, 50]})
+    return warm - hot
+
+
+def _fall(terms: str, evenings: pd.DataFrame) -> float:
+    fit = sk.gam(f"bikes ~ {terms}", evenings)
+    return fit.predict({"temperature": [25, 35], "humidity": [50, 50]}) @ [1, -1]
+
+
+@lost_to_heat.mistake(N_("That is what `stiff` says. Fit a model without the 2."))
+def still_stiff(evenings: pd.DataFrame) -> float:
+    return _fall("s(temperature, 2) + s(humidity)", evenings)
+
+
+@lost_to_heat.mistake(N_("That model has temperature alone, so it does not hold humidity fixed."))
+def humidity_left_out(evenings: pd.DataFrame) -> float:
+    return _fall("s(temperature)", evenings)
+
+
+@lost_to_heat.mistake(N_("The sign is wrong. Take the prediction at 25 °C minus that at 35 °C."))
+def hot_minus_warm(evenings: pd.DataFrame) -> float:
+    return -_fall("s(temperature) + s(humidity)", evenings)
+
+
 @exercise(
     hint=N_("Which formula has a term that involves both age and education?"),
     why=N_("Only a term with both predictors in it lets the effect of one depend on the other."),

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 import statkit as sk
 from statkit.base.language import N_
@@ -73,6 +74,25 @@ def whole_sample() -> float:
 
 
 @exercise(
+    hint=N_('Look for zeros in `pd.crosstab(hours["season"], hours["snow"] > 0)`.'),
+    why=N_("Spring and summer had no snow at all, so their log-odds have no finite estimate."),
+    choices=["a", "b", "c"],
+)
+def snow_remedy() -> str:
+    return "a"
+
+
+@snow_remedy.mistake(N_("Snow is rare in autumn, but both outcomes occur. That is enough."))
+def rare_is_not_empty() -> str:
+    return "b"
+
+
+@snow_remedy.mistake(N_("The merged level would still have no snow, so the separation remains."))
+def two_empty_cells() -> str:
+    return "c"
+
+
+@exercise(
     hint=N_("Subtract the two coefficients in `gam_lr_s.coef`, and then use `np.exp`."),
     why=N_("A difference in log-odds is a ratio of odds, the same at every age and in every year."),
     given=lesson_variables,
@@ -100,6 +120,37 @@ def against_the_reference(gam_lr_s: Any) -> float:
 @odds_ratio.mistake(N_("The coefficients are logarithms, so subtract them instead of dividing."))
 def divided(gam_lr_s: Any) -> float:
     return gam_lr_s.coef.iloc[-1] / gam_lr_s.coef.iloc[-2]
+
+
+@exercise(
+    hint=N_('The response is `I(temperature < 0)`. Predict at `{"year": [2000], "month": [12]}`.'),
+    why=N_("The warming has lowered this probability: for December 1800 it is above 0.8."),
+    given=lambda: {"weather": sk.load_dataset("stockholm_temperature")},
+    decimals=2,
+)
+def freezing(weather: pd.DataFrame) -> float:
+    fit = sk.gam("I(temperature < 0) ~ year + s(month, period=12)", weather)
+    return fit.predict({"year": [2000], "month": [12]}).iloc[0]
+
+
+def _december(terms: str, weather: pd.DataFrame) -> float:
+    fit = sk.gam(f"I(temperature < 0) ~ {terms}", weather)
+    return fit.predict({"year": [2000], "month": [12]}).iloc[0]
+
+
+@freezing.mistake(N_("That model has no year, so it treats 2000 like 1800."))
+def no_warming(weather: pd.DataFrame) -> float:
+    return _december("s(month, period=12)", weather)
+
+
+@freezing.mistake(N_("A straight line in month cannot be high in both January and December."))
+def straight_seasons(weather: pd.DataFrame) -> float:
+    return _december("year + month", weather)
+
+
+@freezing.mistake(N_("That is 1 − p, the probability of the other outcome."))
+def above_zero(weather: pd.DataFrame) -> float:
+    return 1 - _december("year + s(month, period=12)", weather)
 
 
 @exercise(

@@ -55,6 +55,19 @@ def show_chosen_smoothness() -> Figure:
     return _show_effects("wage ~ s(year) + s(age) + education", BLUE)
 
 
+def show_too_stiff() -> Figure:
+    evenings = load_dataset("seoul_bikes").query("open == 'yes' and hour == 18")
+    grid = pd.DataFrame({"temperature": np.arange(-14, 38), "humidity": 50})
+    fig, ax = figure(alt=_("Bikes against temperature. Only the freer curve falls in the heat."))
+    scatter(ax, evenings["temperature"], evenings["bikes"], markersize=4)
+    for term, colour, dashes in ("s(temperature, 2)", RED, "--"), ("s(temperature)", BLUE, "-"):
+        curve = gam(f"bikes ~ {term} + s(humidity)", evenings).predict(grid)
+        ax.plot(grid["temperature"], curve, dashes, color=colour, linewidth=3, label=term)
+    ax.set(xlabel=_("Temperature (°C)"), ylabel=_("Bikes rented, 6 to 7 pm"))
+    ax.legend(loc="upper left")
+    return fig
+
+
 def show_local_regression() -> Figure:
     return _show_effects(LOCAL, GREEN)
 
@@ -116,12 +129,13 @@ def add_up_the_effects(figure: Figure) -> Drawing:
 
 
 @cache
-def _level_curves(interact: bool) -> Floats:
+def _level_curves(interact: bool, column: str = "fit") -> Floats:
     """Return the predicted wages of 2006, with a row for each level and a column for each age."""
     formula = NATURAL.replace("+ education", "* education") if interact else NATURAL
-    rows = pd.MultiIndex.from_product([EDUCATION, WORKING_AGES], names=["education", "age"])
-    predicted = lm(formula, load_dataset("wage")).predict(rows.to_frame().assign(year=2006))
-    return predicted.to_numpy().reshape(len(EDUCATION), -1)
+    ages = pd.MultiIndex.from_product([EDUCATION, WORKING_AGES], names=["education", "age"])
+    rows = ages.to_frame().assign(year=2006)
+    predicted = lm(formula, load_dataset("wage")).predict(rows, interval="confidence")
+    return predicted[column].to_numpy().reshape(len(EDUCATION), -1)
 
 
 def _stage_levels(ax: Axes) -> None:
@@ -146,11 +160,14 @@ def guess_the_other_curve(figure: Figure) -> Drawing:
     @asks(Sketch(_("The curve for an advanced degree"), ax, x=(25, 65)))
     def result() -> str:
         gaps = advanced - school
+        for row, look in zip((1, -1), looks, strict=True):
+            ends = (_level_curves(True, end)[row] for end in ("lower", "upper"))
+            ax.fill_between(WORKING_AGES, *ends, color=look["color"], alpha=0.2, lw=0, gid="band")
         ax.plot(WORKING_AGES, school + gaps[at_45], ":", color=BLACK, gid="parallel")
         ax.plot(WORKING_AGES, advanced, color=looks[1]["color"], linewidth=3, gid="own")
         return _(
-            "The gap is {young:.0f} at age 25 and {old:.0f} at 45. The dotted curve is parallel.",
-            young=gaps[0],
+            "The gap is {young:.0f} at age 30 and {old:.0f} at 45. The dotted curve is parallel.",
+            young=gaps[30 - WORKING_AGES[0]],
             old=gaps[at_45],
         )
 

@@ -49,6 +49,11 @@ def show_refit() -> Figure:
     return relabel(_fit(everyone=False).plot(color=GREEN), _(EFFECT), alt)
 
 
+def show_binned_residuals() -> Figure:
+    alt = _("The residuals form two stripes. Nearly all their binned means lie within the bounds.")
+    return _fit(everyone=False).plot_residuals(which=["fitted", "qq"], alt=alt)
+
+
 @explorer(N_("The deviance of one group against its log-odds, and the standard error by step."))
 def runaway_estimate(figure: Figure) -> Drawing:
     """Why does an empty cell have no estimate, when a cell with one man in it has?"""

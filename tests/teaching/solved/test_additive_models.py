@@ -27,5 +27,9 @@ def test_f_for_age():
     fails(lesson.f_for_age, 32.43, 32.45, 32.47, 32.5)
 
 
+def test_lost_to_heat():
+    number(lesson.lost_to_heat, 648.409201, 0)
+
+
 def test_later_peak():
     choice(lesson.later_peak, "c")

@@ -21,5 +21,13 @@ def test_odds_ratio():
     number(lesson.odds_ratio, 3.23220059, 1)
 
 
+def test_snow_remedy():
+    choice(lesson.snow_remedy, "a")
+
+
+def test_freezing():
+    number(lesson.freezing, 0.583676, 2)
+
+
 def test_next_step():
     choice(lesson.next_step, "b")
