@@ -6,7 +6,7 @@ In [lesson 3](03-training-and-test.ipynb), the test RMSE depended on which cars 
 tested. What if every car gets its turn? That is cross-validation, our tool for choosing between
 models in the rest of the course.
 
-**Time:** about 40 minutes, and 10 more for the optional sections. **You need:** test data and RMSE from lesson 3, overfitting and polynomials from
+**Time:** about 70 minutes, in two parts, and 10 more for the optional sections. **You need:** test data and RMSE from lesson 3, overfitting and polynomials from
 [lesson 2](02-flexibility.ipynb), and the loops of [lesson 0](00-start-here.ipynb).
 
 Afterwards you can
@@ -35,7 +35,7 @@ r"""
 
 We cut the data into $K$ parts of about equal size, called folds, and work in $K$ rounds. In each
 round one fold is the test data, and the model is fitted afresh to all the others, its training data.
-This is *$K$-fold cross-validation*. (Slide 41 of the lecture calls each round's whole split a fold. Either way there are $K$.)
+This is *$K$-fold cross-validation*.
 
 The picture shows 100 observations and $K = 4$.
 """
@@ -45,7 +45,7 @@ explore.show_four_folds()
 
 # %% folds [markdown] slides="Stockholm 40-43"
 r"""
-Each bar is one round. Observations 1–25 are tested in the first, 26–50 in the second, and so on.
+Each bar is one round. Round 1 tests fold 1, the observations 1–25. Round 2 tests fold 2, and so on.
 Look straight down from observation 30: like every other, it is tested once and used for training
 three times. No observation is ever predicted by a fit that has seen it.
 
@@ -123,7 +123,7 @@ explore.show_two_rounds()
 
 # %% two-folds-picture [markdown] slides="Stockholm 49"
 r"""
-Each row is one round. On the left the line is fitted to one half of the cars. On the right the
+Each row of the picture is one round. On the left the line is fitted to one half of the cars. On the right the
 same line meets the other half. Square the red segments and add them, and you have that round's SSE.
 
 In round 2 the line has seen no car under {{ fold1["viktton"].min():.2f }} tonnes, and it is too steep
@@ -152,13 +152,11 @@ mse_cv = sse_cv / len(cars)  # so divide by all 32
 rmse_cv = np.sqrt(mse_cv)
 print(f"SSE = {sse_cv:.4f}, MSE = {mse_cv:.8f}, RMSE = {rmse_cv:.5f}")
 
-# %% library [markdown] slides="Stockholm 50-51" source="statkit.methods.cross_validation.deal_folds, statkit.methods.cross_validation.cross_validation_errors"
+# %% library [markdown] slides="Stockholm 50-51"
 r"""
-For a car that the line has not seen, the error is typically {{ rmse_cv:.2f }} litres per 10 km. (Slide 50 of the lecture
-rounds the SSEs first, and so gets an MSE of {{ (round(sse1, 4) + round(sse2, 4)) / 32:.8f }} and an RMSE of
-{{ np.sqrt((round(sse1, 4) + round(sse2, 4)) / 32):.7f }}.)
+For a car that the line has not seen, the error is typically {{ rmse_cv:.2f }} litres per 10 km.
 
-`sk.cross_validate` runs all the rounds; the fold-out shows its loop. It normally shuffles the rows first.
+`sk.cross_validate` gives the results of all the rounds in one call. It normally shuffles the rows first.
 Here `shuffle=False` keeps our two halves.
 """
 
@@ -193,7 +191,7 @@ or more.
 pooled_rmse = ...
 exercises.pooled_rmse.check(pooled_rmse)
 
-# %% deal [markdown] tags=["optional"]
+# %% deal [markdown]
 r"""
 ### Why shuffle?
 
@@ -207,14 +205,29 @@ in fold 2, and the thrifty ones in fold 1. Can you get the RMSE above 0.28?
 # %% tags=["explorer"]
 explore.deal_the_folds()
 
+# %% deal-reading [markdown]
+r"""
+When the folds differ, each line must predict cars unlike those that it was fitted to, and the RMSE grows.
+Shuffling the rows before we cut them makes the folds alike.
+"""
+
+# %% break [markdown]
+r"""
+## A good place to stop
+
+You can now cross-validate one model: test each fold on a fit to the others, add the SSEs, divide by $n$ and take
+the root. In part 2 we ask how many folds to use, and choose between models.
+
+To go on later, open the lesson again and continue from the next cell. The cells that it builds on are run for you.
+"""
+
 # %% step [markdown]
 r"""
 ## More folds
 
-When the folds differ, each line must predict cars unlike those that it was fitted to, and the RMSE grows. Shuffling makes
-the folds alike. More folds help too: with four, each line is fitted to 24 cars instead of 16.
+With two folds, each line is fitted to only half of the cars. With four folds it gets 24 of the 32.
 
-Below, the left panel shows one round, and the bars collect the SSEs so far. Step from fold 1
+Below, the left panel shows one round, and the bars collect the SSEs so far. Step from round 1
 to 4, and watch each car turn red exactly once. Then tick the box and step through again. What
 changes most: the single bars, or the final RMSE?
 """
@@ -224,7 +237,8 @@ explore.step_through_folds(k=4)
 
 # %% leave-one-out [markdown]
 r"""
-The bars change the most: a hard car counts once, whichever fold it is in.
+The bars change the most. A car that is hard to predict raises the bar of its own fold, but it
+counts once in the total wherever it lands.
 
 We can go on to $K = 32$. Each car is then a fold of its own, which is called leave-one-out cross-validation.
 You can also write it as `k="loo"`. The rows are now shuffled, so $K = 2$ gives other halves than
@@ -235,6 +249,33 @@ ours above, and another RMSE.
 for k in [2, 4, 10, 32]:
     result = sk.cross_validate("litermil ~ viktton", cars, k=k)
     print(f"K = {k}: RMSE = {result.rmse:.3f}")
+
+# %% exercise-words [markdown]
+r"""
+### Exercise 3: explain in words
+
+A classmate reads this output and says: "$K = 32$ has the lowest RMSE, so it gives the best model of fuel use."
+Write two sentences: what is wrong with that, and why does the RMSE fall as $K$ grows? This exercise has no automatic check.
+{{ assert np.all(np.diff([sk.cross_validate("litermil ~ viktton", cars, k=k).rmse for k in (2, 4, 10, 32)]) < 0) }}
+"""
+
+# %%
+# Write your two sentences between the quotation marks.
+my_answer = """
+
+"""
+
+# %% words-answer [markdown]
+r"""
+<details><summary>Write first, then open a model answer</summary>
+
+The model is the same line on weight in all four cases, and $K$ only changes how we measure its error.
+With more folds each fit gets more training cars, 31 instead of 16, so it tends to predict a little better.
+
+Check that your answer says both that the model is the same, and that the training data grow.
+
+</details>
+"""
 
 # %% steadier [markdown]
 r"""
@@ -272,7 +313,7 @@ explore.guess_the_errors()
 
 # %% grow-result [markdown] tags=["conclusion"]
 r"""
-It falls when horsepower is added, and then rises. The training RMSE never rises, so the gap between the curves
+The cross-validated RMSE falls when horsepower is added, and then rises. The training RMSE never rises, so the gap between the curves
 widens: that is overfitting. With all ten predictors, the model predicts worse than with weight alone.
 """
 
@@ -281,9 +322,11 @@ r"""
 ### Compare on the same folds
 
 To choose between models, compute $\mathrm{RMSE}_\text{cv}$ for each, on the same folds, and take the
-lowest. `sk.compare` does so. We try four of the ten models, and give each a name: in the braces, a name
-stands before the colon and its formula after. A dot in a formula stands for all the other columns, and a minus
-leaves one out. `mpg` is the fuel use in another unit, and `wt` the weight.
+lowest. `sk.compare` does so. We try four of the ten models. In the braces, each one's name
+stands before the colon and its formula after.
+
+In model D, the dot stands for all the other columns, and a minus leaves one out. We leave out `mpg` and `wt`, which are
+the fuel use and the weight in other units.
 """
 
 # %%
@@ -309,7 +352,7 @@ $R^2$ rises all the way to D, which has all ten predictors. B has the lowest $\m
 r"""
 ### Does B always win?
 
-The blue line below is the table's last column, and the star marks the winner. The grey lines come
+The blue line below is the table's column `cv_rmse`, and the star marks the winner. The grey lines come
 from other shuffles. The vertical axis is logarithmic.
 
 Move the seed: can a shuffle change the winner? Try 2 folds, where D must estimate 11 coefficients from 16 cars.
@@ -326,7 +369,7 @@ good, so take the simpler one. D never wins.
 
 With two folds, each fit has only half the data. The errors then overstate those of a fit to all the
 cars, most of all for the large model. With 32 folds there is only one way to divide the cars, but
-it takes 32 fits. Five or ten folds are the usual compromise, and statkit uses ten unless you say
+in general it takes 32 fits. Five or ten folds are the usual compromise, and statkit uses ten unless you say
 otherwise.
 """
 
@@ -349,7 +392,7 @@ final.coef_table
 r"""
 ## More exercises
 
-### Exercise 3: choose a degree
+### Exercise 4: choose a degree
 
 The formula `"litermil ~ poly(hp, 3)"` predicts fuel use by a polynomial of degree 3 in horsepower.
 Compare the degrees 1 to 5 by leave-one-out cross-validation. Which degree do you choose? In a loop, you can
@@ -360,9 +403,26 @@ write `f"litermil ~ poly(hp, {degree})"`.
 best_degree = ...
 exercises.best_degree.check(best_degree)
 
+# %% exercise-sure [markdown]
+r"""
+### Exercise 5: how sure is the choice?
+
+Load the synthetic students of lesson 1 with `sk.load_dataset("gpa")`. Use `sk.compare` on A, `"GPA ~ SAT"`, on
+B, `"GPA ~ SAT + high_attendance"`, and on C, `"GPA ~ SAT * high_attendance"`, which gives each group its own slope.
+Repeat with `seed=1`, `seed=2` and `seed=3`. Which conclusion holds? Answer with a letter in quotes.
+
+- **a.** Choose B: it is clearly better than A, and at least as good as C.
+- **b.** Choose C: it has the highest $R^2$, and its $\mathrm{RMSE}_\text{cv}$ is about as low as B's.
+- **c.** Choose A: the seed changes the RMSEs by more than the three models differ.
+"""
+
+# %%
+grades_choice = ...
+exercises.grades_choice.check(grades_choice)
+
 # %% exercise-function [markdown] tags=["optional"]
 r"""
-### Exercise 4: your own cross-validation
+### Exercise 6: your own cross-validation
 
 The simplest model of all predicts the mean of its training data. Complete the function, so that it
 returns that model's leave-one-out RMSE for a column of numbers, `y`. As a check by hand: for 1, 2 and 6, the three
@@ -390,6 +450,21 @@ def loo_rmse(y):
 
 exercises.loo_rmse.check(loo_rmse)
 
+# %% shortcut [markdown] tags=["optional"] source="statkit.methods.cross_validation.cross_validation_errors, statkit.methods.cross_validation.errors_from_one_fit"
+r"""
+## What statkit really runs
+
+For a plain least squares model like ours, `sk.cross_validate` does not fit $K$ times. It fits once, to all the rows, and a
+formula then gives exactly the errors that the $K$ fits would have given. That is why it agreed with our two rounds by hand.
+
+You have met a case of that formula if you did exercise 6: when the model is just a mean, each leave-one-out error is the
+ordinary residual times $n / (n - 1)$. For 1, 2 and 6, the residuals −2, −1 and 3 become −3, −1.5 and 4.5.
+{{ assert np.allclose(sk.cross_validate("y ~ 1", pd.DataFrame({"y": [1, 2, 6]}), k="loo").rmse, np.sqrt(np.mean(np.square([-3, -1.5, 4.5])))) }}
+
+The fold-out is for readers who know matrices. Our models run `errors_from_one_fit`. The loop that refits is for
+models without such a formula, like the smoothers of later lessons.
+"""
+
 # %% recap [markdown]
 r"""
 ## Recap
@@ -398,6 +473,6 @@ r"""
 - Add the SSEs of the folds, divide by $n$ and take the root. Do not average their RMSEs.
 - Compare models on the same folds, and choose the lowest $\mathrm{RMSE}_\text{cv}$, or a simpler model that is about as good. Then fit it to all the rows.
 
-This ends the Stockholm lecture. Now that we can tell how much flexibility the data support, we can turn to
+Now that we can tell how much flexibility the data support, we can turn to
 nonlinear models in earnest. See [lesson 5](05-polynomials.ipynb).
 """

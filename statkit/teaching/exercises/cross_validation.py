@@ -90,6 +90,27 @@ def straight_line() -> int:
     return 1
 
 
+@exercise(
+    hint=N_("Compare the gaps between the models with how much a new seed changes each RMSE."),
+    why=N_("A is far behind in every shuffle. C's extra slope gains nothing, so B is enough."),
+    choices=["a", "b", "c"],
+)
+def grades_choice() -> str:
+    return "a"
+
+
+@grades_choice.mistake(
+    N_("R² always favours the largest model. When two predict alike, take the simpler.")
+)
+def chose_the_largest() -> str:
+    return "b"
+
+
+@grades_choice.mistake(N_("Look again at A. Does any shuffle bring it near the other two?"))
+def chose_the_smallest() -> str:
+    return "c"
+
+
 Score = Callable[[Floats], float]
 
 

@@ -47,7 +47,7 @@ def plot_folds(ax: Axes, n: int, k: int) -> None:
     ax.bar_label(tests, spans, label_type="center", color="white")
     for each in rounds:
         ax.text(1.02 * n, each, rf"$\to \mathrm{{SSE}}_\mathrm{{test}}^{{({each})}}$", va="center")
-    ax.set(xlabel=_("Observation"), ylabel=_("Fold"), xlim=(0, 1.17 * n), ylim=(k + 0.6, 0.4))
+    ax.set(xlabel=_("Observation"), ylabel=_("Round"), xlim=(0, 1.17 * n), ylim=(k + 0.6, 0.4))
     ax.set(xticks=[1, *ends], yticks=rounds)
     ax.spines[:].set_visible(False)
     ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2, frameon=False)
@@ -165,11 +165,13 @@ def step_through_folds(figure: Figure, k: int | str = 4) -> Drawing:
 
     left, right = figure.subplots(1, 2, width_ratios=[3, 2])
     set_car_axes(left)
-    right.set(xlabel=_("Fold"), ylabel=_("Test SSE"), xlim=(0.4, last + 0.6))
+    right.set(xlabel=_("Round"), ylabel=_("Test SSE"), xlim=(0.4, last + 0.6))
     right.set_ylim(0, 1.1 * np.max(list(sses.values())))
     right.set_xticks(range(1, last + 1, 1 + (last - 1) // 8))
 
-    @controls(fold=Slider(_("Fold"), 1, last, start=2), shuffle=Toggle(_("Shuffle the cars first")))
+    @controls(
+        fold=Slider(_("Round"), 1, last, start=1), shuffle=Toggle(_("Shuffle the cars first"))
+    )
     def draw(fold: int, shuffle: bool) -> str:
         is_test, sse = folds[shuffle] == fold, sses[shuffle][:fold]
         plot_split(left, cars[~is_test], cars[is_test])
