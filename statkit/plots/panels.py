@@ -178,7 +178,8 @@ def _heights(ax: Axes, view: View) -> tuple[Floats, Floats, Floats]:
 
 
 def _contours(ax: Axes, view: View, look: Look) -> None:
-    filled = ax.contourf(*_heights(ax, view), levels=12, gid="fit")
+    filled = ax.contourf(*_heights(ax, view), levels=12)
+    filled.set_gid("fit")  # matplotlib 3.10.0 does not take it as an argument
     name_axes(ax, title=look.label)
     ax.figure.colorbar(filled, ax=ax, label=wrapped(view.label, room(ax)[1]))
     if look.points:
