@@ -84,6 +84,15 @@ def test_an_interaction_gives_each_group_its_own_line():
     assert [text.get_text() for text in figure.axes[0].get_legend().texts] == ["4", "6", "8"]
 
 
+def test_the_legend_keeps_clear_of_the_curves_of_a_large_table():
+    hours = sk.load_dataset("seoul_bikes")
+    figure = sk.lm("bikes ~ factor(hour) * holiday + temperature", hours).plot()
+    figure.draw_without_rendering()
+    ax = figure.axes[0]
+    curves = ax.transData.transform(plotted(figure, "fit"))
+    assert ax.get_legend().get_window_extent().count_contains(curves) == 0
+
+
 def test_other_predictors_are_held_typical():
     fit = sk.lm("wage ~ age + year + education", WAGE)
     age, curve = plotted(fit.plot(x="age"), "fit").T
