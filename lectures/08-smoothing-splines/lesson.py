@@ -5,7 +5,7 @@ r"""
 In [lesson 7](07-splines.ipynb) we kept a spline smooth by giving it few knots, and had to decide where
 they go. Can we do without that choice? Here the curve may take any shape, but every bend is penalised.
 
-**Time:** about 45 minutes, and 25 more for the optional sections. **You need:** leave-one-out cross-validation from
+**Time:** about 85 minutes, in two parts, and 25 more for the optional sections. **You need:** leave-one-out cross-validation from
 [lesson 4](04-cross-validation.ipynb), the F test from [lesson 5](05-polynomials.ipynb), and natural splines
 and derivatives as in lesson 7. Two optional sections use integrals and matrix algebra.
 
@@ -74,10 +74,11 @@ explore.see_the_bends()
 
 # %% natural [markdown] slides="Seoul 27"
 r"""
-With a tiny $\lambda$ the curve passes through every point. At any $\lambda$, $g''$ is made of straight pieces
+With a tiny $\lambda$ the curve passes through all twelve points. (Where several workers share an age, it would pass through their mean.)
+At any $\lambda$, $g''$ is made of straight pieces
 that meet at the workers' ages, so $g$ is made of cubic pieces. Outside the data $g'' = 0$, so $g$ is straight.
 
-This holds for any data: **the best of all smooth curves is a natural cubic spline with a knot at every
+The shape is the same for any data: **the best of all smooth curves is a natural cubic spline with a knot at every
 distinct $x$**. The penalty keeps it from using all that freedom.
 """
 
@@ -86,8 +87,9 @@ r"""
 ### Score three curves by hand
 
 Describe a curve by its heights at the twelve ages. The bend at one age is the step after it minus the step before
-it, which `np.diff(g, 2)` computes. The sum of the squared bends approximates the roughness. Like R, we rescale
-age to run from 0 to 1, so that $\lambda$ does not depend on its unit; with 11 steps, that gives the factor `11**3`.
+it: the heights 60, 80, 90 have the bend $10 - 20 = -10$. `np.diff(g, 2)` computes all the bends, and the sum of their squares approximates the roughness.
+
+So that $\lambda$ does not depend on the unit, age is rescaled to run from 0 to 1. With 11 steps, that gives the factor `11**3`.
 `twelve_workers()` fetches the table of our twelve.
 """
 
@@ -151,7 +153,7 @@ explore.guess_the_pull()
 r"""
 By about a third. The neighbours hold the curve back, and are lifted a little themselves. Far away, almost
 nothing happens.
-{{ assert 0.3 < sk.smooth_spline("wage ~ age", few, df=5).leverages[3] < 0.37 }}
+{{ assert len(wage) == 3000 and 0.3 < sk.smooth_spline("wage ~ age", few, df=5).leverages[3] < 0.37 }}
 """
 
 # %% try-pull [markdown]
@@ -220,12 +222,12 @@ These are the **model's degrees of freedom, intercept included**. The `df=` of `
 intercept: `df=5` here is about as flexible as `ns(age, df=4)`.
 """
 
-# %% exercise-change [markdown] tags=["optional"]
+# %% exercise-change [markdown]
 r"""
 ### Exercise 1: one worker gets a raise
 
 Among the twelve, the 45-year-old (number 5, since Python counts from 0) gets 20,000 dollars more, so `wage` rises by 20.
-By how much does the fitted value of the 50-year-old (number 6) change? Do not refit: `S[i, j]` is the weight in row `i` and column `j`.
+By how much does the fitted value of the 50-year-old (number 6) change? Do not refit: read the answer from `S`, or from its picture.
 Give two decimals.
 """
 
@@ -235,22 +237,33 @@ exercises.change.check(change)
 
 # %% exercise-stiff [markdown]
 r"""
-### Exercise 2: ask for degrees of freedom
+### Exercise 2: a fair rival
 
-Fit a smoothing spline of wage on age with 4 effective degrees of freedom, to all the workers. Our `fit`, with
-$\lambda = 0.03$, has {{ fit.df:.1f }}. Do you expect `stiff_fit.lam` to be above or below 0.03? Check in a new cell.
+A colleague has fitted `wage ~ ns(age, df=3)` to all the workers. Fit the smoothing spline that has as many degrees of freedom as
+her whole model. Our `fit`, with $\lambda = 0.03$, has {{ fit.df:.1f }}. Do you expect `stiff_fit.lam` to be above or below 0.03?
 """
 
 # %%
 stiff_fit = ...
 exercises.stiff_fit.check(stiff_fit)
 
+# %% break [markdown]
+r"""
+## A good place to stop
+
+A smoothing spline minimises loss plus $\lambda$ times roughness. Its fitted values are weighted sums of the responses, and the
+leverages add up to its degrees of freedom. In part 2 the data choose $\lambda$.
+
+Your work is saved. To go on later, open the lesson again and continue from the next cell.
+"""
+
 # %% choosing [markdown] slides="Seoul 28"
 r"""
 ## Choosing λ
 
-Which $\lambda$ predicts best? Leave-one-out cross-validation predicts each worker from the curve
-$\hat g_\lambda^{(-i)}$ that is fitted to all the others. That sounds like {{ len(wage) }} fits for each
+A huge $\lambda$ gives bias and a tiny one variance, as too low and too high a degree did in [lesson 2](02-flexibility.ipynb).
+Which predicts best? Leave-one-out cross-validation predicts each worker from the curve
+$\hat g_\lambda^{(-i)}$ that is fitted to all the others. That sounds like 3,000 fits for each
 $\lambda$, but a shortcut needs only one:
 
 $$
@@ -261,7 +274,7 @@ $$
 \end{aligned}
 $$
 
-RSS is another name for SSE. The denominator holds a single number, the leverage, and not a matrix as the lecture's slide says.
+RSS is another name for SSE. The shortcut divides each ordinary residual by 1 minus its leverage.
 
 Below, the dashed curve is really refitted without the marked worker. Drag the mark from 45 to 75, and compare the two
 results under the picture. Then raise the degrees of freedom to 10. The residual shrinks; does the error after refitting?
@@ -297,25 +310,9 @@ Too few. A stiff curve cannot follow the steep rise among the young. A few needl
 workers. The bottom is flat, so the winner's decimals are unimportant.
 """
 
-# %% exercise-shortcut [markdown] tags=["optional"]
-r"""
-### Exercise 3: the shortcut as a function
-
-Complete the function, so that it returns $\mathrm{RSS}_{\mathrm{cv}}$ from an array of residuals and an array
-of leverages. Then try it on `loo.residuals` and `loo.leverages`, and divide by $n$. Do you get `loo.cv_score`?
-"""
-
-
-# %%
-def rss_cv(residuals, leverages):
-    return ...
-
-
-exercises.rss_cv.check(rss_cv)
-
 # %% exercise-loss [markdown]
 r"""
-### Exercise 4: why not use the loss?
+### Exercise 3: why not use the loss?
 
 A friend skips cross-validation, and takes the $\lambda$ whose curve has the smallest loss on the training data.
 What does your friend get? Answer with a letter in quotes.
@@ -329,12 +326,68 @@ What does your friend get? Answer with a letter in quotes.
 smallest_loss = ...
 exercises.smallest_loss.check(smallest_loss)
 
+# %% exercise-shortcut [markdown]
+r"""
+### Exercise 4: the shortcut as a function
+
+Complete the function, so that it returns $\mathrm{RSS}_{\mathrm{cv}}$ from an array of residuals and an array
+of leverages. You need it in the next exercise.
+"""
+
+
+# %%
+def rss_cv(residuals, leverages):
+    return ...
+
+
+exercises.rss_cv.check(rss_cv)
+
+# %% exercise-cars [markdown]
+r"""
+### Exercise 5: does fuel use need a curve?
+
+For the 32 cars, fit smoothing splines of `litermil ~ viktton` (fuel use against weight) with 2, 4 and 8 degrees of freedom.
+A fit has `.residuals` and `.leverages`. Which of the three predicts best? Answer with its $\mathrm{RSS}_{\mathrm{cv}}$, to two decimals.
+"""
+
+# %%
+cars = sk.load_dataset("cars")
+best_rss_cv = ...
+exercises.best_rss_cv.check(best_rss_cv)
+
+# %% exercise-words [markdown]
+r"""
+### Exercise 6: say it in words
+
+The Maserati has 335 horsepower, and no other car has over 264. In a spline of fuel use against horsepower with `df=8`, its residual is
+only 0.01 litres per 10 km, and its leverage is 0.99. A friend concludes that the curve predicts powerful cars very well.
+Reply in two sentences, in place of the dots.
+{{ assert [round(np.asarray(each)[cars["hp"].argmax()], 2) for power in [sk.smooth_spline("litermil ~ hp", cars, df=8)] for each in (power.residuals, power.leverages, power.residuals / (1 - power.leverages) / 10)] == [0.01, 0.99, 0.09] }}
+{{ assert cars["hp"].nlargest(2).tolist() == [335, 264] }}
+"""
+
+# %%
+in_words = """
+...
+"""
+
+# %% exercise-words-answer [markdown]
+r"""
+<details>
+<summary>Write first, then open a model answer</summary>
+
+The residual is small because the curve there follows the Maserati almost alone, as the leverage of 0.99 shows.
+Left out, the car would be missed by about a hundred times as much, roughly 0.9 litres per 10 km, so the curve cannot be trusted for a new powerful car.
+
+</details>
+"""
+
 # %% lecture [markdown] slides="Seoul 29-31"
 r"""
-## The lecture's two curves
+## Set it yourself, or let the data choose?
 
-The lecture sets $\lambda$ in two ways: by `df=16`, and by `cv=True`, R's variant of `cv="loo"`, which gives almost the
-same curve. The left panel is its figure. The right one is a close-up, with the 95% confidence band of the smoother curve.
+Back to the wages. We set $\lambda$ in two ways: by `df=16`, and by `cv=True`, which is R's variant of `cv="loo"` and gives almost the
+same curve. The left panel shows both curves among the workers. The right one is a close-up, with the 95% confidence band of the smoother curve.
 The two have the same overall shape, but the more flexible one adds small waves. They raise the cross-validated error, so we prefer the smoother curve.
 
 ```r
@@ -355,11 +408,26 @@ chosen = sk.smooth_spline("wage ~ age", wage, cv=True)
 # %% tags=["picture"]
 explore.show_lecture_curves()
 
+# %% automatic [markdown]
+r"""
+### If you give no smoothness
+
+Without `df`, `lam` or `cv`, `sk.smooth_spline` chooses $\lambda$ by *REML* (restricted maximum likelihood). It treats the curve's bends as random,
+and asks which amount of bending makes the data most probable. Its choice tends to vary less from sample to sample than that of cross-validation.
+For the wages it takes about 7 degrees of freedom too, and for the cars' weight a straight line.
+{{ assert [round(sk.smooth_spline(*each).df) for each in (("wage ~ age", wage), ("litermil ~ viktton", cars))] == [7, 2] }}
+"""
+
+# %%
+for_wages = sk.smooth_spline("wage ~ age", wage)
+for_cars = sk.smooth_spline("litermil ~ viktton", sk.load_dataset("cars"))
+print(f"df = {for_wages.df:.1f}, df = {for_cars.df:.1f}")
+
 # %% band [markdown] slides="Seoul 29, 31" tags=["optional"]
 r"""
 ### Are the waves real?
 
-The band cannot judge the waves: it is *pointwise*, made for one age at a time, and is
+The confidence band cannot judge the waves of `flexible`: it is *pointwise*, made for one age at a time, and is
 no test of a whole curve. An F test asks about all the waves at once. Does the loss fall by more than chance would give for
 the extra degrees of freedom?
 """
@@ -387,10 +455,10 @@ R also warns that values of $x$ repeat, and that is the reason. The formula leav
 choice is the one you get by leaving out one *age*, with all its workers. The curves differ by at most
 {{ 1000 * np.abs(loo.fitted - chosen.fitted).max():.0f }} dollars. {{ assert abs(chosen.df - 6.794596) < 1e-4 }}
 
-Without `df`, `lam` or `cv`, both R and statkit use generalised cross-validation, which replaces every leverage in the
+Without `df`, `lam` or `cv`, R uses generalised cross-validation, our `cv="gcv"`, which replaces every leverage in the
 shortcut by their mean, $\mathrm{df}_\lambda / n$.
 
-From 50 distinct values on, both also save time by using fewer knots, here 52 for the 61 ages. The curve hardly differs, and
+From 50 distinct values on, R and statkit save time by using fewer knots, here 52 for the 61 ages. The curve hardly differs, and
 `all_knots=True` uses them all.
 {{ assert wage["age"].nunique() == 61 and np.ptp([sk.smooth_spline("wage ~ age", wage, lam=0.03, all_knots=every).fitted for every in (True, False)], axis=0).max() < 0.01 }}
 """
@@ -418,7 +486,7 @@ the same age, which no curve in age can follow.
 
 # %% exercise-roughness [markdown] tags=["optional"]
 r"""
-### Exercise 5: how rough is a parabola?
+### Exercise 7: how rough is a parabola?
 
 Compute the roughness $\int_0^1 g''(x)^2\,dx$ of the curve $g(x) = 3x^2 + 2x$. Pen and paper are enough.
 Would your answer change if $2x$ were $200x$?
@@ -473,6 +541,7 @@ r"""
 - A smoothing spline minimises loss plus $\lambda$ times roughness. It is a natural cubic spline with a knot at every distinct $x$.
 - Each fitted value is a weighted sum of the responses. The sum of the leverages is the effective degrees of freedom, intercept included.
 - A residual divided by $1 - (S_\lambda)_{ii}$ is exactly the leave-one-out error, so $\lambda$ is quick to choose.
+- If you give no smoothness, `sk.smooth_spline` chooses it from the data, by REML.
 
 The weights turned out to favour near neighbours. What if we choose such weights ourselves?
 See [lesson 9](09-local-regression.ipynb).

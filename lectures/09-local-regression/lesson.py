@@ -5,7 +5,7 @@ r"""
 To predict the wage of a 30-year-old, why use people of 70? Over a short stretch, a smooth curve is almost
 straight. So we can fit a line to the neighbours alone, and a new line for each new age.
 
-**Time:** about 45 minutes, and 20 more for the optional sections. **You need:** dummy variables and interactions from [lesson 1](01-dummy-variables.ipynb),
+**Time:** about 85 minutes, in two parts, and 15 more for the optional sections. **You need:** dummy variables and interactions from [lesson 1](01-dummy-variables.ipynb),
 cross-validation from [lesson 4](04-cross-validation.ipynb), the F test from [lesson 5](05-polynomials.ipynb), and effective
 degrees of freedom from [lesson 8](08-smoothing-splines.ipynb). One optional section uses matrices.
 
@@ -37,7 +37,7 @@ We want a prediction at a target point $x_0$. The red points are its nearest nei
 area shows their weights: the nearer, the heavier. The red line is fitted to them, and we keep only its height at $x_0$, the
 diamond. Doing this for every $x_0$ gives the blue curve.
 
-The figure is a **reconstruction** of the Seoul lecture's: its points are not published, so we simulate our own.
+The two panels show two target points. The data are simulated, so we know the true curve, which is dashed.
 """
 
 # %% tags=["picture"]
@@ -163,12 +163,12 @@ although the 18-year-olds earn 64,000 on average. A line allows for the slope, a
 {{ assert [round(each) for each in (np.average(y, weights=fit.local_weights(18)), y[x == 18].mean(), fit.predict([18]).iloc[0])] == [86, 64, 60] }}
 """
 
-# %% exercise-tricube [markdown] tags=["optional"]
+# %% exercise-tricube [markdown]
 r"""
 ### Exercise 1: the weight function
 
 Complete the function. It gets an array of distances and the half-width `h`, and returns the tricube weights.
-Some of the distances may be larger than `h`.
+Some of the distances may be larger than `h`. The next exercise can use it.
 """
 
 
@@ -179,17 +179,27 @@ def tricube(distance, h):
 
 exercises.tricube.check(tricube)
 
-# %% exercise-twenty [markdown] tags=["optional"]
+# %% exercise-twenty [markdown]
 r"""
 ### Exercise 2: move the target
 
-Predict `wage` at age 20 from a local line with span 0.3, without calling `fit.predict`. You can repeat the three
-steps, or give `sk.lm` the option `weights=fit.local_weights(20)`.
+Predict `wage` at age 20 from a local line with span 0.3, without calling `fit.predict`. Decide first which of $k$, $h$ and the weights
+you can keep from age 30. `sk.lm` fits a weighted line if you give it `weights=`.
 """
 
 # %%
 at_twenty = ...
 exercises.at_twenty.check(at_twenty)
+
+# %% break [markdown]
+r"""
+## A good place to stop
+
+A local regression takes three steps at each target point: find the neighbours, weigh them, and fit a line.
+In part 2 we choose the span, and try the idea with more predictors.
+
+Your work is saved. To go on later, open the lesson again and continue from the next cell.
+"""
 
 # %% span [markdown] slides="Seoul 33"
 r"""
@@ -198,7 +208,7 @@ r"""
 We have made three choices: the weight function, the degree and the span. The span matters most. It sets the
 flexibility, as $\lambda$ did in lesson 8.
 
-Below, each grey curve is fitted to a new simulated sample. Their spread is the variance, and the gap between their
+Below, each grey curve is fitted to a new simulated sample. As in [lesson 2](02-flexibility.ipynb), their spread is the variance, and the gap between their
 mean and the true curve is the bias. Find the span with the smallest mean squared error: variance plus squared bias. Then switch to parabolas, and
 find it again.
 """
@@ -211,10 +221,10 @@ r"""
 A small span gives curves that are right on average but vary a lot. A large span gives steady curves that all cut off
 the peak. Parabolas can follow a peak inside the window, so they do best with a larger span than lines.
 
-### The lecture's curves
+### Three spans for the wages
 
-The lecture compares the span 0.2 first with 0.7 and then with 0.5. We keep the defaults of `loess`, which are
-those of R: it fits *parabolas*, and to save time it fits them at a few points and joins the results smoothly.
+We compare the span 0.2 first with 0.7 and then with 0.5. Unless told otherwise, `loess` fits *parabolas*, as in R.
+To save time it fits them at a few points, and joins the results smoothly.
 
 ```r
 library(ISLR)
@@ -241,16 +251,18 @@ r"""
 The span 0.2 gives small waves, and both larger spans smooth them away. As in lesson 8, `df` is the sum of the leverages: the
 model's effective degrees of freedom, intercept included.
 
-The lecture's slide is titled local *linear* regression, but its curves are these parabolas. Lines with the same
-span are much less flexible, so when you report a span, report the degree too.
+R, and with it the Seoul lecture, gives 16.4 and 5.3 for the spans 0.2 and 0.7. The curves are the same: R counts
+degrees of freedom in another way, by the sum of all the squared weights in the smoother matrix.
+
+Lines with the same span are much less flexible than these parabolas, so when you report a span, report the degree too.
 """
 
 # %% exercise-linear [markdown]
 r"""
-### Exercise 3: really linear
+### Exercise 3: repeat an analysis
 
-Fit a local *linear* regression of wage on age, in which each window holds half of the workers. Keep the other
-defaults. Is `linear_fit.df` above or below `fits[0.5].df`?
+A report on these data says: "We smoothed wage against age with weighted straight lines through the 1,500 nearest workers."
+Repeat its fit with `sk.loess`, and keep the other defaults. Is `linear_fit.df` above or below `fits[0.5].df`?
 """
 
 # %%
@@ -277,13 +289,26 @@ explore.show_errors(lines, parabolas)
 # %% cv-result [markdown]
 r"""
 Lines do best at the span {{ lines["cv_rmse"].idxmin():.1f }}, and parabolas at {{ parabolas["cv_rmse"].idxmin():.1f }}, with practically equal errors.
-For parabolas the curve is almost flat from 0.5 to 0.9, so other folds could pick another winner. The lecture's 0.5
+For parabolas the curve is almost flat from 0.5 to 0.9, so other folds could pick another winner. Our 0.5
 and 0.7 are both good choices, and 0.2 overfits slightly. Note the vertical scale: whatever the span, age alone leaves
 an error of about 40,000 dollars.
 {{ assert lines["cv_rmse"].idxmin() < parabolas["cv_rmse"].idxmin() and abs(lines["cv_rmse"].min() - parabolas["cv_rmse"].min()) < 0.02 }}
 {{ assert np.ptp(parabolas["cv_rmse"].loc[0.5:0.9]) < 0.02 and parabolas["cv_rmse"].idxmax() == 0.2 }}
 {{ assert np.allclose([lines["cv_rmse"], parabolas["cv_rmse"]], 40, atol=0.5) }}
 """
+
+# %% automatic [markdown] slides="Seoul 33"
+r"""
+If you leave out `span`, `sk.loess` makes such a search itself, by leave-one-out cross-validation. (R would take 0.75, whatever the data.)
+Here it chooses for the number of city bikes that were rented in Seoul at 18:00, against the temperature. Demand rises up to about 28 °C, and then falls.
+The warm evenings with almost no riders were mostly rainy.
+"""
+
+# %%
+bikes = sk.load_dataset("seoul_bikes").query("hour == 18 and open == 'yes'")
+demand = sk.loess("bikes ~ temperature", bikes)
+print(f"span = {demand.span}")
+demand.plot()
 
 # %% varying [markdown] slides="Seoul 35"
 r"""
@@ -297,7 +322,8 @@ y = \beta_0(t) + \beta_1(t)\,z + \varepsilon
 $$
 
 This is a varying coefficient model. With age as $t$, the coefficient $\beta_1(t)$ is the wage gap between graduates
-and others at age $t$.
+and others at age $t$. {{ assert (bikes.query("temperature > 10 and bikes < 300")["rain"] > 0).mean() > 0.7 }}
+{{ assert 27 <= bikes["temperature"][demand.fitted.idxmax()] <= 29 }}
 """
 
 # %%
@@ -324,6 +350,18 @@ the band widens as the workers become few. These are differences between groups 
 {{ assert wage.query("college == 1")["age"].agg(["min", "max"]).tolist() == [22, 76] }}
 """
 
+# %% exercise-graduate [markdown]
+r"""
+### Exercise 4: use both curves
+
+What `wage` does `by_age` predict for a 50-year-old with a college degree? Build it from the two coefficient curves.
+`by_age.coefficient_curve("college", [30])` gives $\beta_1(30)$ in its column `fit`, and the other curve is called `"(Intercept)"`.
+"""
+
+# %%
+graduate_wage = ...
+exercises.graduate_wage.check(graduate_wage)
+
 # %% varying-by-hand [markdown] source="statkit.methods.varying_coefficients.VaryingCoefficients.fit_around" tags=["optional"]
 r"""
 ### One window by hand
@@ -338,31 +376,21 @@ local = sk.lm("wage ~ college * I(age - 30)", wage, weights=near_30)
 print(f"{local.coef['college']:.3f}")
 print(f"{by_age.coefficient_curve('college', [30])['fit'].iloc[0]:.3f}")
 
-# %% exercise-graduate [markdown] tags=["optional"]
-r"""
-### Exercise 4: use both curves
-
-What `wage` does `by_age` predict for a 50-year-old with a college degree? Build it from the two coefficient curves.
-The one for $\beta_0(t)$ is called `"(Intercept)"`.
-{{ assert np.isclose(local.coef["college"], by_age.coefficient_curve("college", [30])["fit"].iloc[0]) }}
-"""
-
-# %%
-graduate_wage = ...
-exercises.graduate_wage.check(graduate_wage)
-
-# %% varying-picture [markdown] slides="Seoul 35" tags=["optional"]
+# %% varying-picture [markdown] slides="Seoul 35"
 r"""
 ### Has the gap changed over time?
 
 With `by="year"` we get a *time*-varying coefficient model. Its curve, below, lies close to the dashed line of a constant gap.
+{{ assert np.isclose(local.coef["college"], by_age.coefficient_curve("college", [30])["fit"].iloc[0]) }}
 """
 
 # %% tags=["picture"]
 explore.show_gap_over_time()
 
-# %% varying-test [markdown]
+# %% varying-test [markdown] tags=["optional"]
 r"""
+### Test the change over time
+
 That the line stays inside the band is no test: the band is *pointwise*, made for one year at a time. To ask about all the
 years at once, we compare one common gap with a gap for each year, by an F test.
 """
@@ -404,8 +432,7 @@ covers {{ 100 * 0.1 ** (1 / 10):.0f }}% of the range of each predictor. That is 
 
 # %% dimensions [markdown] slides="Seoul 35"
 r"""
-The lecture says that local regression extends well to many dimensions, and warns of a *degree* $p$ above 3 or 4.
-Only the recipe extends well, and the warning belongs to the *number of predictors*. Like R, `sk.loess` takes at most four.
+So local regression seldom works with more than three or four predictors. Like R, `sk.loess` takes at most four.
 """
 
 # %% try-many [markdown] tags=["optional"]
@@ -429,21 +456,45 @@ fit cannot follow the true curve. A smaller span hardly narrows the window, and 
 
 # %% exercise-side [markdown]
 r"""
-### Exercise 5: a very small span
+### Exercise 5: would more data help?
 
-You have 8 predictors, independent and spread evenly from 0 to 1. To stay local, you use only 1% of the data. How long is
-the side of a cube that holds that share? Give two decimals.
+You have 50,000 rows and 8 predictors, independent and spread evenly from 0 to 1. Each local fit needs 500 neighbours. How long is
+the side of a cube that holds them? Give two decimals.
 """
 
 # %%
 side = ...
 exercises.side.check(side)
 
+# %% exercise-words [markdown]
+r"""
+### Exercise 6: say it in words
+
+A colleague with 500 rows and 10 predictors says: "I will keep the fit local by using a tiny span."
+Explain in two sentences why that fails. Write in place of the dots.
+"""
+
+# %%
+in_words = """
+...
+"""
+
+# %% exercise-words-answer [markdown]
+r"""
+<details>
+<summary>Write first, then open a model answer</summary>
+
+With 10 predictors, even a window with 2% of the rows covers about two thirds of each predictor's range, so the fit is not local and the bias stays.
+That window holds only 10 rows, too few for a plane with 11 coefficients, and with a few more the variance is still huge.
+
+</details>
+"""
+
 # %% df [markdown] slides="Seoul 34" tags=["optional"]
 r"""
 ## R's degrees of freedom
 
-The lecture's slide gives 16.4 and 5.3 degrees of freedom, which differ from ours. Here too the fitted values are $S y$ for a
+Where do R's 16.4 and 5.3 come from? Here too the fitted values are $S y$ for a
 smoother matrix $S$, and `df` is its trace, $\operatorname{tr}(S)$. For `loess`, R instead reports an approximation of
 $\operatorname{tr}(S^\top S)$, the sum of all the squared elements. Both include the intercept, and for least squares they are equal.
 
@@ -462,8 +513,8 @@ for degree in [1, 2]:
 
 # %% erratum [markdown] slides="Seoul 34"
 r"""
-The columns are the degree, the span, $\operatorname{tr}(S)$ and $\operatorname{tr}(S^\top S)$. The slide's numbers match the last
-column for *degree 2*. That is how we know that its curves are local quadratic fits.
+The columns are the degree, the span, $\operatorname{tr}(S)$ and $\operatorname{tr}(S^\top S)$. R's numbers match the last
+column for *degree 2*. So the Seoul lecture's curves are local quadratic fits, although its slide calls them linear.
 For degree 1, R's approximation, `enp`, gives 9.0 and 3.3, a little above the exact values here.
 {{ assert abs(fits[0.2].trace_sts - 16.4) < 0.1 and abs(fits[0.7].trace_sts - 5.3) < 0.1 }}
 {{ assert sk.loess("wage ~ age", wage, span=0.2, degree=1).trace_sts < 10 }}
@@ -474,7 +525,7 @@ r"""
 ## Recap
 
 - Local regression fits a weighted line or parabola around each $x_0$, and keeps its height at $x_0$.
-- A small span gives high variance and a large one gives bias. Cross-validation finds the balance, which depends on the degree.
+- A small span gives high variance and a large one gives bias. Cross-validation finds the balance, and `sk.loess` runs it if you give no span.
 - Being local in one variable lets the other coefficients vary with it. Being local in many fails, because no neighbours are near.
 
 How, then, can we allow curves in many predictors? Give each a curve of its own, and add them up. See

@@ -6,7 +6,7 @@ So far, someone else has cleaned the data and chosen the question. In a lab repo
 your job. We rehearse on two centuries of temperatures from Stockholm and a year of city bikes in Seoul.
 Then you analyse a file of your own.
 
-**Time:** about 45 minutes, and 5 more for the optional sections, besides your own analysis. **You need:** dummy variables ([lesson 1](01-dummy-variables.ipynb)),
+**Time:** about 80 minutes, in two parts, and 10 more for the optional sections, besides your own analysis. **You need:** dummy variables ([lesson 1](01-dummy-variables.ipynb)),
 cross-validation ([lesson 4](04-cross-validation.ipynb)), splines ([lesson 7](07-splines.ipynb)) and
 additive models ([lesson 10](10-additive-models.ipynb)). Bring a CSV or Excel file if you have one.
 
@@ -15,7 +15,7 @@ Afterwards you can
 - read a spreadsheet, and check that it was read as you meant,
 - separate a trend from a season, and cross-validate a time series,
 - judge a model of a transformed response by its errors and residuals,
-- make a report to hand in.
+- make a report to hand in, and find the same model in other programs.
 """
 
 # %% tags=["hide-input"]
@@ -160,6 +160,31 @@ The slope is the same: {{ 100 * slope:.2f }} degrees a century, on average. To l
 {{ assert abs(slope - trend.coef["year"]) < 1e-10 }}
 """
 
+# %% exercise-season [markdown]
+r"""
+### Exercise 2: a headline to check
+
+A newspaper fits `temperature ~ time` to the months from January 2009 to July 2011, and reports a warming of one degree a year.
+`time` is in years. What is the slope once the season is allowed for? Give two decimals.
+{{ assert round(sk.lm("temperature ~ I(year + month / 12)", weather.query("2009 < year + month / 12 < 2011.6")).coef.iloc[1], 1) == 1 }}
+"""
+
+# %%
+recent = weather.assign(time=weather["year"] + (weather["month"] - 1) / 12)
+recent = recent.query("2009 <= time <= 2011.5")
+recent_slope = ...
+exercises.recent_slope.check(recent_slope)
+
+# %% break [markdown]
+r"""
+## A good place to stop
+
+Check the gaps and the extremes of every column before you fit. In a time series, allow for the season before you read a trend.
+Part 2 goes from raw counts to a report.
+
+Your work is saved. To go on later, open the lesson again and continue from the next cell.
+"""
+
 # %% seoul [markdown]
 r"""
 ## Seoul: counts against hour and weather
@@ -175,7 +200,7 @@ When the service was closed the count is 0, which says nothing about demand, so 
 hours = sk.load_dataset("seoul_bikes")
 hours = hours[hours["open"] == "yes"].copy()
 hours["rainy"] = hours["rain"] > 0
-hours["weekend"] = hours["date"].dt.weekday >= 5
+hours["weekend"] = hours["date"].dt.day_of_week >= 5
 hours[["date", "hour", "weekend", "temperature", "rainy", "bikes"]].head(3)
 
 # %% day [markdown]
@@ -227,6 +252,22 @@ To predict a period that you have not seen, test on whole periods: `shuffle=Fals
 train on the past only, and test on what came later.
 """
 
+# %% exercise-forecast [markdown]
+r"""
+### Exercise 3: which test is fair?
+
+A shop has three years of daily sales, and wants a model that forecasts next month. Which test comes nearest to that task?
+Answer with a letter in quotes.
+
+- **a.** Fit to all but the last month, and test on that month.
+- **b.** Cross-validate with ten shuffled folds.
+- **c.** Leave out one day at a time.
+"""
+
+# %%
+fair_test = ...
+exercises.fair_test.check(fair_test)
+
 # %% candidates [markdown]
 r"""
 ### A transformed response
@@ -273,7 +314,7 @@ Demand rises with the temperature up to about 25 °C, and falls in the heat. The
 
 ### What is left over?
 
-We draw the residuals against the fitted values, and in time order. Ideally they scatter evenly around zero, with no pattern.
+We draw the residuals against the fitted values, as in [lesson 2](02-flexibility.ipynb), and in time order. Ideally they scatter evenly around zero, with no pattern.
 The numbers label the most extreme rows, and the red curve smooths the residuals.
 """
 
@@ -287,10 +328,10 @@ the correlation between one hour's residual and the next is {{ fit.residuals.aut
 independent, so the usual confidence intervals are too narrow and the p-values too small. Say so in your report.
 {{ assert fit.residuals.autocorr() > 0.5 and fit.residuals.skew() < -1 }}
 
+### A table for the report
+
 `sk.report` lays a model out for such a report. Here is a short one, for the evening peak alone. Demand falls in the heat,
-so the temperature enters as a curve. The residual standard error is
-the size of a typical residual. AIC weighs the fit against the number of coefficients: among models of the same response and rows, lower is better.
-`sk.report(evening, "table.docx")` would save the table for Word.
+so the temperature enters as a curve. `sk.report(evening, "table.docx")` would save the table for Word.
 """
 
 # %%
@@ -300,16 +341,45 @@ sk.report(evening)
 
 # %% report-reading [markdown]
 r"""
+A curve has no single coefficient, so its row says "df = {{ evening.term_table["df"].iloc[0]:.1f }}, F = {{ evening.term_table["statistic"].iloc[0]:.2f }}" instead. The df is how flexible the data made the curve: a straight line would have 1.
+F and its p-value test the whole curve against no effect of temperature, given the rain. They say neither how large the effect is nor which way it goes, so show `evening.plot()` too.
+
+The residual standard error is the size of a typical residual. AIC weighs the fit against the degrees of freedom: among models of the same response and rows, lower is better.
+
 Such a table needs a sentence beside it: "The residuals of neighbouring evenings have a correlation of {{ evening.residuals.autocorr():.2f }},
 so the intervals are somewhat too narrow and the p-values too small."
 {{ assert 0.1 < evening.residuals.autocorr() < 0.3 }}
+"""
+
+# %% exercise-words [markdown]
+r"""
+### Exercise 4: say it in words
+
+Write two sentences for the city's bike office, in place of the dots: what does the table say about rain, and how far can its interval be trusted?
+Mind that the response is a logarithm.
+"""
+
+# %%
+in_words = """
+...
+"""
+
+# %% exercise-words-answer [markdown]
+r"""
+<details>
+<summary>Write first, then open a model answer</summary>
+
+On a rainy evening, typically only about {{ 100 * np.exp(evening.coef["rainyTRUE"]):.0f }}% as many bikes are rented as on a dry one with the same temperature: that is $e$ to the power of {{ evening.coef["rainyTRUE"]:.2f }}.
+The interval is probably somewhat too narrow, because neighbouring evenings are not independent.
+
+</details>
 """
 
 # %% exercise-cars [markdown]
 r"""
 ## Before you start on your own
 
-### Exercise 2: a small table
+### Exercise 5: a small table
 
 Your file may have far fewer rows. For the 32 cars, compare `"litermil ~ viktton + hp"` with
 `"litermil ~ s(viktton, 4) + s(hp, 4)"`, using `k="loo"`. What is the cross-validated RMSE of the model that
@@ -323,7 +393,7 @@ exercises.best_rmse.check(best_rmse)
 
 # %% exercise-leak [markdown]
 r"""
-### Exercise 3: too good to be true?
+### Exercise 6: too good to be true?
 
 The Wage data have a column `logwage`. With `s(logwage)` as the predictor of `wage`, the cross-validated RMSE
 falls from over 30 to {{ sk.cross_validate("wage ~ s(logwage)", sk.load_dataset("wage")).rmse:.1f }}. What do you conclude?
@@ -341,7 +411,7 @@ exercises.too_good.check(too_good)
 
 # %% exercise-names [markdown] tags=["optional"]
 r"""
-### Exercise 4: awkward names
+### Exercise 7: awkward names
 
 Real columns have names such as `car weight`. In a formula, such a name goes between backticks:
 `` `car weight` ``. Use `sk.lm` and the table `renamed` to fit fuel use as a natural spline of weight, with `df=3`.
@@ -392,6 +462,63 @@ Your choices, results and text are saved with the notebook.
 # %% slideshow={"slide_type": "skip"}
 bench = Workbench()
 bench
+
+# %% bridge [markdown]
+r"""
+## The same model in other programs
+
+At work you will meet other tools, and the ideas carry over. Here is our evening model, `log(bikes) ~ s(temperature) + rainy`, in three of them.
+They are not installed with the course, so this code is for reading.
+
+**mgcv** is R's standard package for additive models, and also chooses the smoothness by REML. Save the data with `peak.to_csv("peak.csv")` first.
+
+```splus
+library(mgcv)
+peak <- read.csv("peak.csv")
+summary(gam(log(bikes) ~ s(temperature, bs = "cr") + rainy,
+            data = peak, method = "REML"))
+```
+
+**statsmodels** is Python's general package for tests and intervals. Its `alpha` is our $\lambda$, and takes a search of its own, by AIC.
+
+```python
+from statsmodels.gam.api import BSplines, GLMGam
+
+curve = BSplines(peak[["temperature"]], df=[10], degree=[3])
+formula = "np.log(bikes) ~ rainy"
+first = GLMGam.from_formula(formula, peak, smoother=curve)
+first.fit()
+alpha = first.select_penweight()[0]
+GLMGam.from_formula(formula, peak, smoother=curve, alpha=alpha).fit().summary()
+```
+
+**scikit-learn** is made for prediction, and gives no p-values. Here it fits a regression spline, with knots that we choose and no penalty.
+
+```python
+from sklearn.compose import make_column_transformer
+from sklearn.linear_model import LinearRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import SplineTransformer
+
+spline = SplineTransformer(n_knots=4, include_bias=False)
+columns = make_column_transformer(
+    (spline, ["temperature"]), ("passthrough", ["rainy"])
+)
+make_pipeline(columns, LinearRegression()).fit(peak, np.log(peak["bikes"]))
+```
+
+We ran all three on the {{ len(peak) }} evenings. The last column is the largest difference from our predicted number of bikes.
+
+| Program | Coefficient of rain | The curve's df | Largest difference |
+|---|--:|--:|--:|
+| statkit | −2.474 | 4.5 | |
+| mgcv 1.9 | −2.474 | 4.5 | < 0.001% |
+| statsmodels 0.15 | −2.477 | 4.1 | 3% |
+| scikit-learn 1.9 | −2.484 | 5 | 16% |
+
+mgcv fits the very same model, though its F differs a little. The other two build the curve differently, so they come close without being equal.
+{{ assert round(evening.coef["rainyTRUE"], 3) == -2.474 and abs(evening.term_table["df"].iloc[0] - 4.549996) < 1e-3 }}
+"""
 
 # %% recap [markdown]
 r"""

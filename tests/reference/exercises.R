@@ -30,6 +30,7 @@ show("wage_at_55", mean(wage$wage[wage$age > 49 & wage$age <= 64.5]))
 show("inner_knots", attr(ns(wage$age, df = 5), "knots"))
 show("change", smooth.spline(seq(20, 75, 5), 20 * (1:12 == 6), df = 5,
   control.spar = list(tol = 1e-10))$y[7])
+show("best_rss_cv", 32 * loo(lm(litermil ~ viktton, cars))^2)
 
 local <- function(formula, age, span) {
   distance <- abs(wage$age - age)
@@ -53,4 +54,6 @@ show("lost_to_heat", diff(at(free, temperature = c(35, 25), humidity = 50)))
 frost <- mgcv::gam(I(temperature < 0) ~ year + s(month, bs = "cc"), binomial, read("stockholm_temperature"),
   knots = list(month = c(1, 13)), method = "REML")
 show("freezing: 2000, 1800", plogis(at(frost, year = c(2000, 1800), month = 12)))
+recent <- subset(read("stockholm_temperature"), year >= 2009 & year + month / 12 < 2011.6)
+show("recent_slope", coef(lm(temperature ~ I(year + month / 12) + factor(month), recent))[2])
 show("best_rmse", loo(lm(litermil ~ viktton + hp, cars)))

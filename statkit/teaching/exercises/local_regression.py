@@ -153,3 +153,8 @@ def divided() -> float:
 @side.mistake(N_("That is the side for two predictors. With eight, take the eighth root."))
 def square_root() -> float:
     return 0.01 ** (1 / 2)
+
+
+@side.mistake(N_("That cube holds a tenth of the rows. What share is 500 of 50,000?"))
+def a_tenth() -> float:
+    return 0.1 ** (1 / 8)

@@ -14,7 +14,10 @@ SURVEY = b"age;commute\n34;12,5\n51;-99\n29;40\n45;22,5\n38;-99\n60;5\n"
 def lesson_variables() -> dict[str, Any]:
     cars = sk.load_dataset("cars")
     renamed = cars.rename(columns={"litermil": "fuel (l/10 km)", "viktton": "car weight"})
-    return {"survey": SURVEY, "cars": cars, "renamed": renamed}
+    weather = sk.load_dataset("stockholm_temperature")
+    weather["time"] = weather["year"] + (weather["month"] - 1) / 12
+    recent = weather.query("2009 <= time <= 2011.5")
+    return {"survey": SURVEY, "cars": cars, "renamed": renamed, "recent": recent}
 
 
 @exercise(
@@ -101,3 +104,42 @@ def trusted() -> str:
 @too_good.mistake(N_("An overfitted model does badly on the test folds. This one does well there."))
 def overfitted() -> str:
     return "b"
+
+
+@exercise(
+    hint=N_("Give each month its own level, and read the coefficient of `time`."),
+    why=N_("The period starts in winter and ends in summer. It is also too short to show a trend."),
+    given=lesson_variables,
+    decimals=2,
+)
+def recent_slope(recent: pd.DataFrame) -> float:
+    return sk.lm("temperature ~ time + factor(month)", recent).coef["time"]
+
+
+@recent_slope.mistake(N_("That is the newspaper's slope. The season is still in it."))
+def with_the_season(recent: pd.DataFrame) -> float:
+    return sk.lm("temperature ~ time", recent).coef["time"]
+
+
+@recent_slope.mistake(N_("The month went in as a number, but the season is no line. Use `factor`."))
+def month_as_number(recent: pd.DataFrame) -> float:
+    return sk.lm("temperature ~ time + month", recent).coef["time"]
+
+
+@exercise(
+    hint=N_("When the shop makes its forecast, which days does it know?"),
+    why=N_("As in the real task, the model sees only the past, and must reach a month ahead."),
+    choices=["a", "b", "c"],
+)
+def fair_test() -> str:
+    return "a"
+
+
+@fair_test.mistake(N_("After shuffling, the model has seen days on both sides of a test day."))
+def shuffled() -> str:
+    return "b"
+
+
+@fair_test.mistake(N_("The model then knows both the day before and the day after."))
+def one_day() -> str:
+    return "c"

@@ -25,7 +25,11 @@ def twelve_workers() -> pd.DataFrame:
 def lesson_variables() -> dict[str, Any]:
     few = twelve_workers()
     fits = [sk.smooth_spline("wage ~ age", few.assign(wage=unit), df=5) for unit in np.eye(12)]
-    return {"wage": sk.load_dataset("wage"), "S": np.column_stack([fit.fitted for fit in fits])}
+    return {
+        "wage": sk.load_dataset("wage"),
+        "cars": sk.load_dataset("cars"),
+        "S": np.column_stack([fit.fitted for fit in fits]),
+    }
 
 
 @exercise(
@@ -91,6 +95,11 @@ def weight_alone(S: Floats) -> float:
 )
 def stiff_fit(wage: pd.DataFrame) -> Fit:
     return sk.smooth_spline("wage ~ age", wage, df=4)
+
+
+@stiff_fit.mistake(N_("The `df=` of `ns` leaves out the intercept. A smoothing spline counts it."))
+def no_intercept(wage: pd.DataFrame) -> Fit:
+    return sk.smooth_spline("wage ~ age", wage, df=3)
 
 
 @stiff_fit.mistake(N_("You set λ to 4. The degrees of freedom are set with `df=`."))
@@ -159,3 +168,30 @@ def the_line() -> str:
 @smallest_loss.mistake(N_("That λ is best for left-out workers, not for the training data."))
 def the_same() -> str:
     return "b"
+
+
+@exercise(
+    hint=N_("Give each fit's residuals and leverages to your `rss_cv`, and take the smallest."),
+    why=N_("The straight line, with 2 degrees of freedom, wins. The bends only follow noise."),
+    given=lesson_variables,
+    decimals=2,
+)
+def best_rss_cv(cars: pd.DataFrame) -> float:
+    fits = [sk.smooth_spline("litermil ~ viktton", cars, df=df) for df in [2, 4, 8]]
+    return min(np.sum((fit.residuals / (1 - fit.leverages)) ** 2) for fit in fits)
+
+
+@best_rss_cv.mistake(N_("That is the smallest loss, which always favours the roughest curve."))
+def roughest_loss(cars: pd.DataFrame) -> float:
+    return sk.smooth_spline("litermil ~ viktton", cars, df=8).deviance
+
+
+@best_rss_cv.mistake(N_("That is the training error. Use the leverages too."))
+def loss_of_the_line(cars: pd.DataFrame) -> float:
+    return sk.lm("litermil ~ viktton", cars).deviance
+
+
+@best_rss_cv.mistake(N_("That belongs to the most flexible curve. Another one predicts better."))
+def most_flexible(cars: pd.DataFrame) -> float:
+    fit = sk.smooth_spline("litermil ~ viktton", cars, df=8)
+    return np.sum((fit.residuals / (1 - fit.leverages)) ** 2)

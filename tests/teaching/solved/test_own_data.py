@@ -29,3 +29,11 @@ def test_too_good():
 def test_awkward_fit():
     renamed = CARS.rename(columns={"litermil": "fuel (l/10 km)", "viktton": "car weight"})
     passes(lesson.awkward_fit, sk.lm("`fuel (l/10 km)` ~ ns(`car weight`, 3)", renamed))
+
+
+def test_recent_slope():
+    number(lesson.recent_slope, -0.2, 2)  # from R
+
+
+def test_fair_test():
+    choice(lesson.fair_test, "a")

@@ -16,6 +16,7 @@ def test_stiff_fit():
     wage = sk.load_dataset("wage")
     passes(lesson.stiff_fit, sk.smooth_spline("wage ~ age", wage[::-1], df=4.0))
     fails(lesson.stiff_fit, sk.smooth_spline("wage ~ age", wage, df=5))
+    fails(lesson.stiff_fit, sk.smooth_spline("wage ~ age", wage, df=3), saying="intercept")
 
 
 def test_rss_cv():
@@ -24,3 +25,7 @@ def test_rss_cv():
 
 def test_smallest_loss():
     choice(lesson.smallest_loss, "c")
+
+
+def test_best_rss_cv():
+    number(lesson.best_rss_cv, 1.18287681, 2)  # R's leave-one-out errors of the line
