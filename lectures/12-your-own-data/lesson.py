@@ -215,9 +215,9 @@ explore.guess_the_day()
 r"""
 There are two sharp peaks, at 8 and 18, when people travel to and from work. They belong to the weekdays: at 8 the mean is
 {{ hours.query("hour == 8 and not weekend")["bikes"].mean():.0f }} bikes on a weekday, but {{ hours.query("hour == 8 and weekend")["bikes"].mean():.0f }} at the weekend.
-A line cannot follow such peaks, and a stiff spline would smooth them away. With {{ len(hours) }} rows, there are enough data
+A line cannot follow such peaks, and a stiff spline would smooth them away. With over 8,000 rows, there are enough data
 for a dummy variable for each hour, with one set for weekdays and one for weekends: `factor(hour) * weekend`.
-{{ assert (by_hour := hours.groupby("hour")["bikes"].mean()).idxmax() == 18 and by_hour[:12].idxmax() == 8 }}
+{{ assert len(hours) > 8000 and (by_hour := hours.groupby("hour")["bikes"].mean()).idxmax() == 18 and by_hour[:12].idxmax() == 8 }}
 """
 
 # %% folds [markdown]
@@ -514,7 +514,7 @@ We ran all three on the {{ len(peak) }} evenings. The last column is the largest
 | statkit | −2.474 | 4.5 | |
 | mgcv 1.9 | −2.474 | 4.5 | < 0.001% |
 | statsmodels 0.15 | −2.477 | 4.1 | 3% |
-| scikit-learn 1.9 | −2.484 | 5 | 16% |
+| scikit-learn 1.9 | −2.484 | 5 | 14% |
 
 mgcv fits the very same model, though its F differs a little. The other two build the curve differently, so they come close without being equal.
 {{ assert round(evening.coef["rainyTRUE"], 3) == -2.474 and abs(evening.term_table["df"].iloc[0] - 4.549996) < 1e-3 }}

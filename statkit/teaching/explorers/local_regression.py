@@ -166,8 +166,8 @@ def bias_and_variance(figure: Figure) -> Drawing:
     return draw
 
 
-def show_lecture_curves() -> Figure:
-    """Draw the spans of slides 34 and 37."""
+def show_lecture_curves(close_up: bool = False) -> Figure:
+    """Draw the spans of slides 34 and 37. A hall needs the close-up to see the waves."""
     wage = load_dataset("wage")
     alt = _("Local regressions of wage on age. The smallest span gives a wavy curve.")
     figure, panels = style.figure(1, 2, alt=alt, size=(8, 3.8), sharey=True)
@@ -176,7 +176,9 @@ def show_lecture_curves() -> Figure:
         for span, dashes, colour in [(0.2, "--", RED), (wide, "-", BLUE)]:
             curve = loess("wage ~ age", wage, span=span).predict(AGES)
             ax.plot(AGES, curve, dashes, color=colour, label=f"{_('Span')} {span}")
-        ax.legend(loc="upper right")
+        if close_up:
+            ax.set_ylim(50, 135)
+        ax.legend(loc="lower center" if close_up else "upper right")
         ax.label_outer()
     return figure
 
