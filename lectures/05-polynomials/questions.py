@@ -2,7 +2,7 @@ r"""
 **Polynomials**
 
 - 95% confidence interval for the mean: $\hat f(x_0) \pm 2 \cdot \mathrm{SE}$
-- Nested models: $F = \dfrac{(\mathrm{SSE}_{\text{small}} - \mathrm{SSE}_{\text{large}}) / q}{\mathrm{SSE}_{\text{large}} / (n - k - 1)}$
+- Nested models, where the larger has $k$ slopes, $q$ of them new: $F = \dfrac{(\mathrm{SSE}_{\text{small}} - \mathrm{SSE}_{\text{large}}) / q}{\mathrm{SSE}_{\text{large}} / (n - k - 1)}$
 - Log-odds and probability: $\eta = \log \dfrac{p}{1 - p}$, $p = \dfrac{e^\eta}{1 + e^\eta}$
 """
 

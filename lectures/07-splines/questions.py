@@ -74,7 +74,7 @@ def read_errors(rng):
 
 def judge_join(rng):
     r"""
-    Two polynomials meet at the dotted knot. What agrees there, as far as you can see?
+    There is one polynomial on each side of the dotted knot. What agrees there, as far as you can see?
 
     [alt] A curve in two pieces, with a dotted line at the knot.
     [choice neither] Neither height nor slope => Then the curve would both jump and change direction. Does it?
