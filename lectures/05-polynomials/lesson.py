@@ -220,7 +220,7 @@ band <- curve$fit + outer(curve$se.fit, c(-2, 2))
 curve = fit.predict({"age": [40, 80]}, se=True)  # heights and standard errors
 lower = curve["fit"] - 2 * curve["se"]
 upper = curve["fit"] + 2 * curve["se"]
-print(lower.round().tolist(), upper.round().tolist())
+pd.DataFrame({"age": [40, 80], "lower": lower, "upper": upper}).round(1)
 
 # %% band [markdown] slides="Seoul 6-7"
 r"""
@@ -507,7 +507,7 @@ plogis(eta$fit + outer(eta$se.fit, c(0, -1.96, 1.96)))
 # %%
 logistic = sk.glm("I(wage > 250) ~ poly(age, 4)", wage, family="binomial")
 p = logistic.predict({"age": [20, 50, 80]}, se=True)
-p[["fit", "lower", "upper"]].round(3)
+p[["fit", "lower", "upper"]].set_axis([20, 50, 80]).round(3)
 
 # %% tags=["picture"]
 explore.show_both_models()
