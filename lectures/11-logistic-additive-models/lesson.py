@@ -330,7 +330,7 @@ exercises.freezing.check(freezing)
 r"""
 ### Do the probabilities hold?
 
-Back to the high earners. A man's residual is either $1 - p$ or $-p$, so the usual residual plot shows only two stripes, as on the left.
+Back to the high earners. A man's residual is either $1 - p$ or $-p$, so the usual residual plot shows only two stripes, as on the left (where they are rescaled).
 `gam_lr_s.plot_residuals()` therefore also sorts the men into bins by their fitted probability, and draws each bin's *mean* residual.
 If the model is right, about 95% of these binned residuals lie between the two bounds.
 """

@@ -79,10 +79,10 @@ def read_counts(rng):
     [species] Species
     [died] Died
     [lived] Survived
-    [choice a] A => Both outcomes occur for A, so its log-odds are finite.
-    [choice b] B => Both outcomes occur for B, so its log-odds are finite.
-    [choice c] C => Both outcomes occur for C, so its log-odds are finite.
-    [choice d] D => Both outcomes occur for D, so its log-odds are finite.
+    [choice a] Species A => Both outcomes occur for A, so its log-odds are finite.
+    [choice b] Species B => Both outcomes occur for B, so its log-odds are finite.
+    [choice c] Species C => Both outcomes occur for C, so its log-odds are finite.
+    [choice d] Species D => Both outcomes occur for D, so its log-odds are finite.
     [solution] Only one outcome occurs for species {{ answer.upper() }}, so its log-odds have no finite estimate.
     A small group or a rare outcome gives a wide interval, but no separation.
     """

@@ -147,7 +147,7 @@ def _log_odds(df: int) -> tuple[Floats, float]:
 
 def _stage_scales(figure: Figure, levels: list[str]) -> tuple[Axes, Axes]:
     left, right = figure.subplots(1, 2, sharex=True)
-    left.set(xlabel=_("Age (years)"), ylabel=_("Log-odds"), xlim=(24, 71))
+    left.set(xlabel=_("Age (years)"), ylabel=_("Log-odds"), xlim=(22, 73))  # room for a handle
     right.set(xlabel=_("Age (years)"), ylabel=_("Probability of a high wage"))
     for level in reversed(levels):
         left.plot([], [], label=_(EDUCATION[level]), **level_look(level))
