@@ -75,7 +75,7 @@ def read_comparison(rng):
 
 def judge_fit(rng):
     r"""
-    The curve is a polynomial, fitted to the points by least squares. What would you do to predict new points better?
+    The curve is a polynomial, fitted to the points by least squares. What would you do to predict new points well?
 
     [alt] A scatter plot of y against x, with a fitted curve.
     [choice under] Raise the degree. => That helps if the curve misses the overall pattern. Does it?
