@@ -193,9 +193,16 @@ class Reml:
         even = np.log(information[:, None] / (self.D + ~is_own))  # λd equals the information
         low = np.min(even, axis=0, where=is_own, initial=np.inf) - 15
         high = np.max(even, axis=0, where=is_own, initial=-np.inf) + 15
-        if start is None:
-            start = (even * is_own).sum(axis=0) / is_own.sum(axis=0)
-        return newton(self, start.clip(low, high), low, high)
+        if start is not None:
+            return newton(self, start.clip(low, high), low, high)
+        middle = (even * is_own).sum(axis=0) / is_own.sum(axis=0)
+        rho = newton(self, middle, low, high)
+        # A line can be a minimum that hides a better one among far rougher curves.
+        tried = [rho]
+        for j in np.flatnonzero(rho > high - 13):
+            tried += [np.where(np.arange(len(rho)) == j, middle - k, rho) for k in (2.5, 4.5, 6.5)]
+        best = min(tried, key=lambda each: self.fit(self.D @ np.exp(each))[0])
+        return rho if best is rho else newton(self, best, low, high)
 
     def doubt(self, rho: Floats) -> Floats:
         """Return what the doubt about the λs adds to the covariance of β, over σ².

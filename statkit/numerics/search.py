@@ -85,7 +85,7 @@ def newton(
     value, gradient, curvature = function(x)
     for _step in range(200):
         # A flat direction is settled, and so is one that leads out of bounds.
-        is_live = (abs(gradient) > 1e-4) & np.where(gradient < 0, x < high, x > low)
+        is_live = (abs(gradient) > 3e-6) & np.where(gradient < 0, x < high, x > low)
         if not is_live.any():
             break
         sizes, directions = np.linalg.eigh(curvature * is_live * is_live[:, None])

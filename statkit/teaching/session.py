@@ -1,6 +1,8 @@
 """An explorer's side of the talk with `front/panel.js`: JSON in, JSON and a JPEG out.
 
-Nothing here knows the host, which may be Jupyter or a web page. docs/explorers.md has the protocol.
+Nothing here knows the host, which may be Jupyter or a web page.
+An event is {"set": {name: value}}, {"restore": state}, {"reset": true}, or a handle's "grab" with a
+"path" (in shares of the picture, from its top left) or an arrow key's "nudge".
 """
 
 import base64

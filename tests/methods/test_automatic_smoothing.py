@@ -76,6 +76,13 @@ def test_too_stiff_a_choice_is_named(fitter, formula, options):
         fit.predict(se=True)
 
 
+def test_a_line_does_not_hide_a_better_curve():
+    """Quick waves leave REML a minimum at the line, and a lower one where it follows them."""
+    data = sine(5, 300, seed=9).eval("y = y - 0.65 * truth")
+    fit = sk.gam("y ~ s(x, k=12)", data)
+    assert np.corrcoef(fit.fitted, data["truth"])[0, 1] > 0.7
+
+
 def test_a_spline_through_few_rows_stays_calm():
     fit = sk.smooth_spline("mpg ~ wt", CARS)
     assert (round(fit.df, 1), round(fit.predict([4.5]).iloc[0], 1)) == (3.4, 13.7)  # mgcv's
