@@ -25,7 +25,7 @@ def lab_script(lessons: list[str], languages: list[str]) -> str:
         with speaking(language):
             words[language] = _words()
     constants = {"LESSONS": lessons, "LANGUAGES": words}
-    return _script("../../../..", constants, ["patches", "tabs", "work", "lab"])
+    return _script("../../../..", constants, ["patches", "work", "lab"])
 
 
 def where_work_is_kept() -> str:

@@ -4,7 +4,6 @@ const asked = query.get("path")?.split("/")[0];
 if (asked in LANGUAGES) localStorage.setItem(`statkit ${SITE} language`, asked);
 const WORDS = LANGUAGES[localStorage.getItem(`statkit ${SITE} language`)] ?? Object.values(LANGUAGES)[0];
 const DOWNLOADS = `statkit ${Math.random()}`; // the channel on which this tab's kernels report
-const SAVED = `statkit ${SITE} saved`; // the one on which all tabs do
 let python;
 
 function showDownloads(app) {
@@ -42,7 +41,7 @@ async function receive(app, file) {
     saveAll(app).then(() => takeIn(app.serviceManager.contents, work)),
     WORDS.notTaken,
   );
-  new BroadcastChannel(SAVED).postMessage("");
+  new BroadcastChannel(`statkit-saved ${app.serviceManager.serverSettings.baseUrl}`).postMessage(0);
   if (!done) return true;
   const path = work.statkit_work ? `${WORDS.language}/course.ipynb` : Object.keys(work.files)[0];
   // The course page counts the solved exercises as it is opened.
@@ -116,9 +115,7 @@ function activate(app) {
   beforeDiscarding(contents, async (path) => {
     if (await backUpNotebooks(contents, path)) python.notice.ask(WORDS.backedUp, WORDS.close);
   });
-  app.docRegistry.addWidgetExtension("Notebook", {
-    createNew: (...opened) => void followFile(contents, ...opened),
-  });
+  app.docRegistry.addWidgetExtension("Notebook", { createNew: (_panel, context) => aroundSaving(context) });
   document.addEventListener("visibilitychange", () => saveAll(app));
   addEventListener("blur", () => saveAll(app));
   navigator.storage?.persist(); // asks the browser not to clear it when the disk fills

@@ -58,7 +58,10 @@ function beforeOpening(contents, action) {
 }
 
 /** So that Jupyter never has to ask whether to overwrite what another tab has saved. */
-const aroundSaving = (context, action) => around(context, "save", action);
+function aroundSaving(context) {
+  const inTurn = (job) => navigator.locks?.request(`statkit ${SITE} saving`, job) ?? job(); // plain HTTP has no locks
+  around(context, "save", (save) => inTurn(async () => (await context.statkitTakeIn?.(), save())));
+}
 
 /** Offers an uploaded notebook or JSON file to `claim(blob)`. It is saved only if that declines. */
 function beforeUploading(contents, claim) {

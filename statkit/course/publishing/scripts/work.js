@@ -1,6 +1,8 @@
 // A student's work: brought up to date, packed in one file, and taken in without harming any other.
 const BACKUPS = "backups";
 const ON_PAGES = `statkit ${SITE.pathname}`; // how the keys of live.js begin
+const readStored = (contents, path) => contents.get(path, { content: true, format: "json" });
+const textOf = (cell) => [cell.source].flat().join("");
 const stamp = (notebook) => notebook?.metadata?.statkit?.delivered ?? {};
 const inLanguage = (key) => Object.keys(LANGUAGES).some((code) => key.startsWith(`${code}/`));
 const backupOf = (path) => `${BACKUPS}/${new Date().toISOString().replace(/\D/g, "")}-${path.replaceAll("/", "-")}`;

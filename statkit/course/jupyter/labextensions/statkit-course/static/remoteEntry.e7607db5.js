@@ -92,9 +92,8 @@
   }
 
   // An open notebook takes in what another window or program has saved, and keeps its own changes.
-  function shareWork({ context, model }, app) {
+  function shareWork({ context, model, content: view }, app) {
     if (model.nbformatMinor < 5) return; // its cells have no ids
-    if (app.hasPlugin("statkit-browser:plugin")) return; // the site does this itself, in tabs.js
     const { contents, serverSettings } = app.serviceManager;
     const others = new BroadcastChannel(`statkit-saved ${serverSettings.baseUrl}`);
     const work = cell => cell && JSON.stringify([cell.source, cell.metadata.statkit?.saved]);
@@ -112,7 +111,7 @@
       const { content } = await newer({ content: true, type: "notebook" });
       if (!content || content.cells.every(cell => work(cell) === work(saving?.get(cell.id)))) return;
       if (saving) await backUp(content); // Jupyter is asking whether to overwrite it
-      const [old, mine] = [base, byId()];
+      const [old, mine, active] = [base, byId(), view.activeCellIndex];
       await context.revert();
       base = byId();
       model.dirty = Boolean(saving);
@@ -127,6 +126,7 @@
         else if (at >= 0) model.sharedModel.deleteCell(--place);
         model.sharedModel.insertCell(place++, cell);
       }
+      view.scrollToItem((view.activeCellIndex = active)).catch(() => {});
     }
 
     async function backUp(content) {
@@ -137,13 +137,13 @@
       await contents.save(`${folder}/${name}.${time}.ipynb`, { type: "notebook", format: "json", content });
     }
 
-    const next = step => void (queue = queue.then(step).catch(console.warn));
+    const next = step => (queue = queue.then(step).catch(console.warn));
     context.saveState.connect((_, state) => {
       if (state === "completed") (base = saving ?? byId()), others.postMessage(0);
       saving = state === "started" ? byId() : null;
       if (saving) next(takeIn);
     });
-    const arrive = (others.onmessage = () => next(takeIn));
+    const arrive = (others.onmessage = context.statkitTakeIn = () => next(takeIn)); // the site calls it too
     const leave = () => next(() => void (model.dirty && !saving && context.save()));
     const ended = new AbortController();
     addEventListener("focus", arrive, { signal: ended.signal });
