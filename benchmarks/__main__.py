@@ -8,7 +8,7 @@ import sys
 import warnings
 from functools import partial
 
-from benchmarks import automatic, browser, explorers, fits, lessons, reading
+from benchmarks import automatic, browser, explorers, fits, reading
 
 PARTS = {
     "small": partial(fits.against_peers, 3_000),
@@ -17,9 +17,7 @@ PARTS = {
     "reml-large": partial(automatic.against_mgcv, 1_000_000),
     "reading": reading.against_pandas,
     "explorers": explorers.time_explorers,
-    "lessons": lessons.time_lessons,
     "browser": browser.time_browser,
-    "commands": lessons.time_commands,
 }
 
 parser = argparse.ArgumentParser(description=__doc__)

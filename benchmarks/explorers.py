@@ -1,21 +1,17 @@
 """Time every explorer against the same picture through plain `interact`.
 
-python -m benchmarks.explorers [TOPIC] [--browser]
+python -m benchmarks.explorers [TOPIC]
 """
 
-import argparse
 import io
 import itertools
 import statistics
 import sys
-import tempfile
 import time
 from collections.abc import Callable, Iterator
-from pathlib import Path
 from typing import Any
 
 import matplotlib.pyplot as plt
-import nbformat
 import numpy as np
 
 from benchmarks.timing import print_table
@@ -26,14 +22,6 @@ from statkit.teaching.explorer import Explorer, ExplorerMaker
 from statkit.teaching.session import Session
 
 MOST_MS, LEAST_SPEED_UP = 50, 5
-KEY_TO_PICTURE = """image => {
-    window.delay = new Promise(resolve => {
-        let pressed;
-        addEventListener('keydown', key => pressed = key.timeStamp, {once: true, capture: true});
-        const painted = () => resolve(performance.now() - pressed);
-        image.addEventListener('load', () => requestAnimationFrame(painted), {once: true});
-    });
-}"""
 
 
 def tour(explorer: Explorer) -> list[tuple[str, Any]]:
@@ -87,45 +75,11 @@ def plain_time(maker: ExplorerMaker, values: dict[str, Any]) -> float:
     return made + drawn + saved
 
 
-def browser_times(names: list[str]) -> dict[str, float]:
-    """Median milliseconds from an arrow key on the first slider to the new picture."""
-    from tests.browser.jupyterlab import running_notebook
-
-    source = "from statkit.teaching.explorers.{0} import {1}\n{1}()"
-    cells = [nbformat.v4.new_code_cell(source.format(*name.split("."))) for name in names]
-    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
-    times = {}
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "explorers.ipynb"
-        nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), path)
-        with running_notebook(path) as page:
-            for number, name in enumerate(names):
-                panel = page.locator(".statkit-explorer").nth(number)
-                panel.wait_for()
-                if delays := list(key_delays(page, panel)):
-                    times[name] = statistics.median(delays)
-    return times
-
-
-def key_delays(page: Any, panel: Any) -> Iterator[float]:
-    for slider in panel.get_by_role("slider").all()[:1]:
-        at_top = slider.evaluate("range => range.max - range.value < range.step")
-        for key in ["ArrowLeft", "ArrowRight"][:: 1 if at_top else -1] * 5:
-            panel.locator("img").first.evaluate(KEY_TO_PICTURE)
-            slider.press(key)
-            # A step that leaves the picture as it was sends no new one.
-            delay = page.evaluate("Promise.race([delay, new Promise(r => setTimeout(r, 2000))])")
-            if delay:
-                yield delay
-
-
-def time_explorers(topic: str = "", browser: bool = True) -> bool:
+def time_explorers(topic: str = "") -> bool:
     """Print the table, and tell whether the targets were met."""
     plt.switch_backend("Agg")
-    makers = all_explorers(topic)
-    in_browser = browser_times(list(makers)) if browser else {}
     rows = []
-    for name, maker in makers.items():
+    for name, maker in all_explorers(topic).items():
         explorer = maker()
         start, moves, times = dict(explorer.values), tour(explorer), move_times(explorer)
         rounds = [list(itertools.islice(times, len(moves))) for _ in range(3)]
@@ -137,7 +91,6 @@ def time_explorers(topic: str = "", browser: bool = True) -> bool:
             "Slowest, ms": max(ours),
             "`interact`, ms": plain,
             "Speed-up": plain / statistics.median(ours),
-            "Key to picture, ms": in_browser.get(name, ""),
         }
         rows.append(row)
     print_table("Explorers", rows)
@@ -150,7 +103,4 @@ def time_explorers(topic: str = "", browser: bool = True) -> bool:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("topic", nargs="?", default="", help="only this module's explorers")
-    parser.add_argument("--browser", action="store_true", help="also time keys in JupyterLab")
-    sys.exit(not time_explorers(**vars(parser.parse_args())))
+    sys.exit(not time_explorers(*sys.argv[1:2]))

@@ -1,4 +1,4 @@
-"""`read_table` beside pandas: python -m benchmarks.reading"""
+"""`read_table` beside pandas."""
 
 import csv
 import tempfile
@@ -53,7 +53,3 @@ def against_pandas() -> None:
             ours, theirs = np.min(times, axis=0)
             rows.append({"File": name, "Ours": ours, "pandas": theirs, "Ratio": ours / theirs})
     print_table("Reading a million rows, ms", rows)
-
-
-if __name__ == "__main__":
-    against_pandas()

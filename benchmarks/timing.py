@@ -8,19 +8,20 @@ import time
 from collections.abc import Callable
 from typing import Any
 
+import pandas as pd
 import psutil
 
-BUDGET_SECONDS, MOST_RUNS = 0.4, 300
+BUDGET_SECONDS, MOST_RUNS, ONCE_FROM_SECONDS = 0.4, 300, 4
 
 
-def median_ms(run: Callable[[], Any], once_from: float = 4) -> tuple[float, Any]:
+def median_ms(run: Callable[[], Any]) -> tuple[float, Any]:
     """Return the median wall time after a warm-up, and the result. A slow call runs once."""
     times: list[float] = []
     while len(times) < 2 or (sum(times[1:]) < BUDGET_SECONDS and len(times) < MOST_RUNS):
         start = time.perf_counter()
         result = run()
         times.append(time.perf_counter() - start)
-        if times[0] > once_from:
+        if times[0] > ONCE_FROM_SECONDS:
             return 1000 * times[0], result
     return 1000 * statistics.median(times[1:]), result
 
@@ -40,9 +41,8 @@ def in_new_process(code: str) -> tuple[float, float]:
 
 def print_table(title: str, rows: list[dict[str, Any]]) -> None:
     """Print a table in Markdown, as the docs have it."""
-    print(f"\n### {title}\n\n| " + " | ".join(rows[0]) + " |\n" + "|---" * len(rows[0]) + "|")
-    for row in rows:
-        print("| " + " | ".join(map(_written, row.values())) + " |", flush=True)
+    table = pd.DataFrame(rows).map(_written).to_markdown(index=False, disable_numparse=True)
+    print(f"\n### {title}\n\n{table}", flush=True)
 
 
 def _written(value: Any) -> str:
