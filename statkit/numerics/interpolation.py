@@ -10,7 +10,6 @@ import numpy as np
 
 from statkit.base.types import Floats, Indices
 from statkit.numerics.kd_tree import KdTree
-from statkit.numerics.row_blocks import runs
 
 if TYPE_CHECKING:
     from scipy import sparse
@@ -20,20 +19,11 @@ Sparse: TypeAlias = "sparse.csr_array"
 _Terms = tuple[Indices, Floats]
 
 
-def interpolate(tree: KdTree, x: Floats, at_vertices: Floats) -> Floats:
-    """Return the matrix times a vector, which is quicker without the matrix."""
-    values = np.empty(len(x))
-    for run in runs(len(x), 4096):
-        columns, entries = _terms(tree, tree.leaves(x[run]), x[run])
-        values[run] = (entries * at_vertices.take(columns)).sum(axis=0)
-    return values
-
-
 def interpolation_matrix(tree: KdTree, x: Floats, cell: Indices) -> Sparse:
     """Return the matrix that interpolates to the rows of x, each in its cell of the tree."""
     from scipy import sparse  # slow to load, above all in a browser
 
-    columns, entries = _terms(tree, cell, x)
+    columns, entries = (_blended if x.shape[1] == 2 else _from_corners)(tree, cell, x)
     row_starts = np.arange(0, entries.size + 1, len(entries), dtype=np.int32)
     matrix = sparse.csr_array(
         (entries.T.ravel(), columns.T.astype(np.int32, order="C").ravel(), row_starts),
@@ -42,10 +32,6 @@ def interpolation_matrix(tree: KdTree, x: Floats, cell: Indices) -> Sparse:
     if x.shape[1] == 2:
         matrix.sum_duplicates()  # edges and corners share vertices
     return matrix
-
-
-def _terms(tree: KdTree, cell: Indices, x: Floats) -> _Terms:
-    return (_blended if x.shape[1] == 2 else _from_corners)(tree, cell, x)
 
 
 def _hermite(x: Floats, low: Floats, high: Floats) -> tuple[Floats, Floats]:

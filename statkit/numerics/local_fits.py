@@ -2,7 +2,7 @@
 
 import itertools
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import NamedTuple, Protocol
 
@@ -138,22 +138,10 @@ class LocalOperator:
         self._centres, self._per_centre = centres, per_centre
         self.height = len(centres) * per_centre
         self._is_small = (self.height + len(centres)) * min(near.size, len(weights)) <= _MOST_STORED
-        # With many points, fresh memory costs as much as the fits. So V waits for a second use.
-        self._is_stored_at_once = self._is_small and len(weights) <= PAIRS
-        self._stored: list[_Block] | None = None
         self._solved: list[tuple[Floats, Floats]] = []  # roots and radii, by batch
         self._has_warned = self._is_delicate = False
 
-    def blocks(self) -> Iterable[_Block]:
-        """Return the parts of V that are not zero."""
-        if self._stored is None and self._is_stored_at_once:
-            self._stored = list(self._fit())
-        return self._fit() if self._stored is None else self._stored
-
     def __matmul__(self, totals: Floats) -> Floats:
-        if totals.ndim == 1 and self._is_stored_at_once:
-            parts = [np.vecdot(V, totals[rows][..., None, :]) for rows, V in self.blocks()]
-            return np.concatenate(parts).ravel()
         if totals.ndim == 1 and not self._solved:  # the first use needs no V
             return np.concatenate([beta for _rows, beta in self._fit(totals)]).ravel()
         product = np.zeros((self.height, *totals.shape[1:]))
@@ -163,7 +151,7 @@ class LocalOperator:
 
     def squares(self, weights: Floats) -> Floats:
         """Return the diagonal of V diag(weights) V', where there are no slopes."""
-        return np.concatenate([np.vecdot(V[:, 0] ** 2, weights[rows]) for rows, V in self.blocks()])
+        return np.concatenate([np.vecdot(V[:, 0] ** 2, weights[rows]) for rows, V in self._fit()])
 
     def at_centres(self) -> Floats:
         """Return each value's entry of V for a point at its own centre, where u = 0 and K = 1."""
@@ -214,7 +202,7 @@ class LocalOperator:
     @cached_property
     def _roots_and_radii(self) -> tuple[Floats, Floats]:
         if not self._solved:
-            deque(self.blocks(), maxlen=0)
+            deque(self._fit(), maxlen=0)
         roots, radii = map(np.concatenate, zip(*self._solved, strict=True))
         return roots, radii
 

@@ -13,7 +13,7 @@ from statkit.base.errors import StatkitError
 from statkit.base.language import _
 from statkit.base.progress import progress
 from statkit.base.types import Array, Floats, Indices
-from statkit.numerics.interpolation import Sparse, interpolate, interpolation_matrix
+from statkit.numerics.interpolation import Sparse, interpolation_matrix
 from statkit.numerics.kd_tree import KdTree
 from statkit.numerics.local_fits import LocalModel, LocalOperator
 from statkit.numerics.neighbourhoods import Neighbourhoods
@@ -132,7 +132,9 @@ class InterpolatedSurface(DirectSurface):
         return values
 
     def at(self, x: Floats, totals: Floats, local_fits: Floats) -> Floats:
-        values = interpolate(self._tree, x.clip(*self._tree.box), local_fits)
+        values = np.empty(len(x))
+        for run, A in self._interpolation(x.clip(*self._tree.box)):
+            values[run] = A @ local_fits
         if (is_outside := self.is_outside(x)).any():
             values[is_outside] = super().at(x[is_outside], totals, local_fits)
         return values
@@ -170,11 +172,6 @@ class InterpolatedSurface(DirectSurface):
             vertices, A = self._without_empty_columns(A)
             diagonal[run] = _diagonal(A, self.fits.columns_at(self._near.points[run], vertices))
         return diagonal
-
-    @cached_property
-    def trace(self) -> float:
-        """tr S = tr VWA, if that is at hand."""
-        return float(self._products.VWA.trace()) if "_products" in vars(self) else super().trace
 
     @cached_property
     def trace_sts(self) -> float:
