@@ -145,13 +145,8 @@ class RowBlocks:
         """Return X'WX."""
         total = np.zeros((self.p, self.p))
         for rows, block in self:
-            if self.p > FEW_COLUMNS or self.n <= FIRST_ROWS:
-                rooted = block.T if w is None else block.T * np.sqrt(w[rows])
-                total += inner_products(rooted, rooted)
-                continue
-            for j, column in enumerate(block.T):  # half the products, and no second block
-                total[j, j:] += (column if w is None else column * w[rows]) @ block[:, j:]
-                total[j:, j] = total[j, j:]
+            rooted = block.T if w is None else block.T * np.sqrt(w[rows])
+            total += inner_products(rooted, rooted)
         return total
 
     @cached_property
