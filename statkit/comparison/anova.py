@@ -15,7 +15,7 @@ from statkit.comparison.splits import check_fit, error_caption
 from statkit.fitting.additive import AdditiveFit
 from statkit.fitting.fit import Fit
 from statkit.fitting.linear import LinearFit
-from statkit.fitting.term_tests import parametric_table, true_variance, wald_squares, whole_test
+from statkit.fitting.term_tests import parametric_table, true_variance, whole_test
 from statkit.formulas.formula import Term
 from statkit.numerics.distributions import Variance, fall_in_deviance
 
@@ -92,7 +92,7 @@ def drop1(fit: Fit, test: Test | None = None) -> Table:
     terms = fit.recipe.formula.terms
     sets = list(map(set, terms))
     own = {j: t for j, t in enumerate(fit.design.terms) if not any(sets[j] < s for s in sets)}
-    sizes = [Size.of(fit), *(_without(fit, j) for j in own)]
+    sizes = [Size.of(fit), *(_with_only(fit, terms[:j] + terms[j + 1 :]) for j in own)]
     columns = _tested(sizes, -np.subtract(sizes, sizes[0]), chosen, fit)
     columns["df"], columns["change"] = -columns["df"], -columns["change"]
     for row, term in enumerate(own.values() if fit.chooses_smoothness else (), start=1):
@@ -105,26 +105,6 @@ def drop1(fit: Fit, test: Test | None = None) -> Table:
     columns = {name: columns[name] for name in ("df_residual", "deviance")} | {"aic": aic} | columns
     labels = ["<none>", *(term.label for term in own.values())]
     return _table(labels, columns, chosen, fit, fit.chooses_smoothness)
-
-
-def _without(fit: LinearFit, j: int) -> Size:
-    terms, term = fit.recipe.formula.terms, fit.design.terms[j]
-    if not _is_hierarchical_least_squares(fit):
-        return _with_only(fit, terms[:j] + terms[j + 1 :])
-    rise = wald_squares(fit, term.columns)
-    return Size(fit.df_residual + term.width, fit.deviance + rise, fit.df - term.width)
-
-
-def _is_hierarchical_least_squares(fit: LinearFit) -> bool:
-    """Whether leaving out a term just sets its coefficients to zero, and recodes no other."""
-    terms = {frozenset(term) for term in fit.recipe.formula.terms}
-    return (
-        fit.distribution.is_least_squares
-        and not fit.design.smooth_terms
-        and fit.df == len(fit.design.names) < fit.n
-        and fit.recipe.formula.intercept
-        and all(len(term) == 1 or term - {each} in terms for term in terms for each in term)
-    )
 
 
 def _choose_test(fits: list[Fit], test: str | None) -> str:

@@ -43,12 +43,9 @@ class Fit(Prediction):
     def _coefficients(self) -> tuple[list[str], Floats]:
         return [], np.empty(0)
 
-    def _coefficient_variances(self) -> Floats:
-        return np.empty(0)
-
     @property
     def _standard_errors(self) -> Floats:
-        return np.sqrt(self.dispersion * self._coefficient_variances())
+        return np.empty(0)
 
     @abstractmethod
     def _details(self, full: bool) -> list[str | Table]:

@@ -341,8 +341,9 @@ class LinearFit(Fit):
     def _coefficients(self) -> tuple[list[str], Floats]:
         return self._design.names, self._from_zero(self._coef)
 
-    def _coefficient_variances(self) -> Floats:
-        return (self._from_zero(self.covariance_root) ** 2).sum(axis=1)
+    @property
+    def _standard_errors(self) -> Floats:
+        return np.sqrt(self.dispersion * (self._from_zero(self.covariance_root) ** 2).sum(axis=1))
 
     def _from_zero(self, coef: Floats) -> Floats:
         """Move the intercept from the design's origin to zero, and blank what is aliased."""
