@@ -8,14 +8,9 @@ import copy
 from dataclasses import dataclass
 from html import escape
 from pathlib import Path
-from typing import Any
-from xml.etree.ElementTree import tostring
 
 from jinja2 import Template, pass_context
 from jinja2.runtime import Context
-from latex2mathml.converter import convert_to_element
-from markdown_it import MarkdownIt
-from mdit_py_plugins.dollarmath import dollarmath_plugin
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell, writes
 from nbgrader.api import SubmittedNotebook
@@ -31,6 +26,7 @@ from statkit.course.grading.handouts import key_of
 from statkit.course.grading.notes import Note
 from statkit.course.grading.restore import inert_markdown
 from statkit.course.outputs import PNG, plain
+from statkit.teaching.markdown import reader
 
 _PAGE = Template(Path(__file__).with_name("feedback.html.j2").read_text("utf-8"), autoescape=True)
 
@@ -86,7 +82,7 @@ def render(nb: NotebookNode, outputs: Results, result: Result, stamp: str) -> tu
         cells += [_remark(f"**{header}**"), cell] if key in result.scores else [cell]
         if key in result.comments:
             comment = f"**{_('Comment from your teacher')}**\n\n{result.comments[key]}"
-            body += f'<div class="comment">{_markdown(comment, html=False)}</div>'
+            body += f'<div class="comment">{reader().render(comment)}</div>'
             cells.append(_remark(comment))
         sections.append(f"<section><header>{header}</header>{body}</section>" if labels else body)
     if result.penalty:
@@ -115,13 +111,13 @@ def _cell(cell: NotebookNode) -> str:
     for name, pictures in cell.get("attachments", {}).items():
         for kind, content in pictures.items():
             text = text.replace(f"attachment:{name}", f"data:{kind};base64,{content}")
-    return _markdown(text, html=is_given(cell))
+    return reader(html=is_given(cell)).render(text)
 
 
 @pass_context
 def markdown_in_formgrader(context: Context, source: str) -> str:
     """Formulas as on the page of feedback. Formgrader's own would need MathJax from the network."""
-    return _cell(context["cell"]) if "cell" in context else _markdown(source, html=False)
+    return _cell(context["cell"]) if "cell" in context else reader().render(source)
 
 
 def _output(output: NotebookNode) -> str:
@@ -131,21 +127,3 @@ def _output(output: NotebookNode) -> str:
         return f'<img alt="{escape(data["text/plain"])}" src="data:{PNG};base64,{data[PNG]}">'
     text = output.get("text") or data.get("text/plain") or "\n".join(output.get("traceback", []))
     return f'<pre class="{output.output_type}">{escape(plain(text))}</pre>'
-
-
-def _markdown(text: str, html: bool) -> str:
-    markdown = MarkdownIt("commonmark", {"html": html}).enable("table")
-    rules = {"double_inline": True, "allow_labels": False, "allow_digits": False}  # as in $17 000
-    return markdown.use(dollarmath_plugin, renderer=_formula, **rules).render(text)
-
-
-def _formula(tex: str, options: dict[str, Any]) -> str:
-    try:
-        display = "block" if options["display_mode"] else "inline"
-        formula = convert_to_element(tex, display=display)
-    except Exception:  # a student's faulty LaTeX; the converter's errors share no base class
-        return f"<code>{escape(tex)}</code>"
-    for element in formula.iter():  # a student's formula is shown in the teacher's browser
-        for attribute in ("href", "style", "class"):
-            element.attrib.pop(attribute, None)
-    return tostring(formula, encoding="unicode").replace("&amp;#x", "&#x")

@@ -4,17 +4,13 @@ import base64
 import mimetypes
 import re
 from contextlib import suppress
-from html import escape, unescape
+from html import escape
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
-from xml.etree import ElementTree
-
-from latex2mathml.converter import convert_to_element
-from markdown_it import MarkdownIt
-from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from statkit.base.language import _, get_language
+from statkit.teaching.markdown import reader
 from statkit.teaching.workbench import markup
 from statkit.teaching.workbench.forms import WORDS
 
@@ -98,10 +94,9 @@ def _markdown(source: str, attachments: dict[str, Any]) -> str:
         data = attachments.get(address.removeprefix("attachment:")) or _picture_file(address)
         return _picture(data, alt) or escape(f"[{alt or address}]")
 
-    reader = MarkdownIt("js-default")  # with tables, and with HTML as text
-    reader.use(dollarmath_plugin, renderer=_formula, double_inline=True, allow_digits=False)
-    reader.add_render_rule("image", image)
-    return reader.render(source)
+    markdown = reader()
+    markdown.add_render_rule("image", image)
+    return markdown.render(source)
 
 
 def _picture_file(address: str) -> dict[str, str]:
@@ -112,18 +107,6 @@ def _picture_file(address: str) -> dict[str, str]:
         with suppress(OSError, ValueError):
             return {kind: base64.b64encode(Path(address).read_bytes()).decode()}
     return {}
-
-
-def _formula(latex: str, options: dict[str, Any]) -> str:
-    try:
-        formula = convert_to_element(
-            latex, display="block" if options["display_mode"] else "inline"
-        )
-    except Exception:  # it has no common base for what it cannot read
-        return f"<code>{escape(latex)}</code>"
-    for part in formula.iter():
-        part.text = part.text and unescape(part.text)  # `convert` would unescape tags as well
-    return ElementTree.tostring(formula, encoding="unicode")
 
 
 def _text(value: Any) -> str:
