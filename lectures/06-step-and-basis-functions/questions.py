@@ -76,7 +76,7 @@ def read_steps(rng):
 
 def judge_basis(rng):
     r"""
-    You may use an intercept and two basis functions, with cut points or a period of your choice. Which kind suits these data best?
+    You may use an intercept and two basis functions, with cut points of your choice, or a period of at most 5. Which kind suits these data best?
 
     [alt] A scatter plot of y against x.
     [choice powers] The powers $x$ and $x^2$ => They give one smooth arch or bowl. Is that the shape?

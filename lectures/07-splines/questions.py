@@ -3,7 +3,8 @@ r"""
 
 - Truncated power: $(x - \xi)_+^d$ is $(x - \xi)^d$ if $x > \xi$, and otherwise 0
 - Coefficients, with the intercept, for degree $d$ and $K$ inner knots: $K + d + 1$
-- A natural cubic spline has $K + 2$. `df` does not count the intercept
+- A natural cubic spline has $K + 2$
+- `df` does not count the intercept
 """
 
 import numpy as np

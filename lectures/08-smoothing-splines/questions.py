@@ -4,7 +4,7 @@ r"""
 - Loss plus penalty: $\sum_i (y_i - g(x_i))^2 + \lambda \int g''(x)^2\,dx$
 - Fitted values: $\hat g(x_i) = \sum_j S_{ij}\, y_j$
 - Effective degrees of freedom: $\mathrm{df} = \sum_i S_{ii}$
-- Leave-one-out error: $(y_i - \hat g(x_i)) / (1 - S_{ii})$
+- Leave-one-out error, with the leverage $S_{ii}$: $(y_i - \hat g(x_i)) / (1 - S_{ii})$
 """
 
 import numpy as np

@@ -126,7 +126,7 @@ def find_flaw(rng):
     [width] Her predictor is the area, and few houses are large. With span {{ span }}, she says that every window covers {{ 100 * span:.0f }}% of the range of areas.
     [many] She uses {{ p }} unrelated predictors and span {{ span }}, and says that each prediction rests only on very similar houses.
     [training] Her predictor is the area. She takes span {{ span }} because no other span that she tried gave a higher $R^2$.
-    [choice width] The span fixes the number of neighbours, not the window's width. => Does she say how wide the windows are along one predictor?
+    [choice width] Along one predictor, the window is wider where the data are sparse. => Does she say how wide the windows are along one predictor?
     [choice many] In many dimensions, even the nearest neighbours are far away. => How many predictors does she use?
     [choice training] The fit to the training data favours too small a span. => Does she choose the span by the fit to the same sales?
     [solution] {{ say("why_" + answer) }}

@@ -19,7 +19,7 @@ def calculate_backfitting_step(rng):
 
     {{ table:.1f }}
 
-    The next step refits $f_2$. What does it become for this greenhouse?
+    The next step refits $f_2$. What does it become for this greenhouse, before any centring?
 
     [solution] The partial residuals $y - \hat\beta_0 - \hat f_1$ are {{ partial:.1f }}. For a category, smoothing means
     taking the mean within the level, which is {{ answer:.2f }}. The old $\hat f_2$ is not used.
