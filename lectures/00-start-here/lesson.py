@@ -5,7 +5,7 @@ r"""
 How much more fuel does a heavier car use? A straight line gives a first answer. This course is about
 what comes next: how to choose between models, and how to fit curves.
 
-**Time:** about 80 minutes, in two parts, and 35 more for the optional sections. **You need:** means and the equation of a straight line. You need not have
+**Time:** about 85 minutes, in two parts, and 35 more for the optional sections. **You need:** means and the equation of a straight line. You need not have
 programmed: this lesson teaches the Python that lessons 1 to 4 build on.
 
 Afterwards you can

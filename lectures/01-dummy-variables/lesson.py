@@ -6,7 +6,7 @@ So far our predictors have been numbers. But a car also has a gearbox, manual or
 cannot multiply "manual" by a slope. How does a categorical variable enter a regression, so that each
 group gets its own line?
 
-**Time:** about 80 minutes, in two parts, and 10 more for the optional sections. **You need:** least squares, p-values and the Python of
+**Time:** about 85 minutes, in two parts, and 10 more for the optional sections. **You need:** least squares, p-values and the Python of
 [lesson 0](00-start-here.ipynb). One optional section uses matrices.
 
 Afterwards you can

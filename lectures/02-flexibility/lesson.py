@@ -6,7 +6,7 @@ You can now fit a regression, interpret it and measure its fit with $R^2$. But t
 pick from: we can add predictors, and transform them so that the line becomes a curve. Choosing among
 them is called model selection. Why not just take the one that fits best?
 
-**Time:** about 85 minutes, in two parts, and 10 more for the optional sections. **You need:** least squares, $R^2$ and the Python of
+**Time:** about 90 minutes, in two parts, and 10 more for the optional sections. **You need:** least squares, $R^2$ and the Python of
 [lesson 0](00-start-here.ipynb), and formulas with several predictors from [lesson 1](01-dummy-variables.ipynb).
 
 Afterwards you can

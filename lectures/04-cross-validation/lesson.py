@@ -6,7 +6,7 @@ In [lesson 3](03-training-and-test.ipynb), the test RMSE depended on which cars 
 tested. What if every car gets its turn? That is cross-validation, our tool for choosing between
 models in the rest of the course.
 
-**Time:** about 70 minutes, in two parts, and 10 more for the optional sections. **You need:** test data and RMSE from lesson 3, overfitting and polynomials from
+**Time:** about 75 minutes, in two parts, and 10 more for the optional sections. **You need:** test data and RMSE from lesson 3, overfitting and polynomials from
 [lesson 2](02-flexibility.ipynb), and the loops of [lesson 0](00-start-here.ipynb).
 
 Afterwards you can

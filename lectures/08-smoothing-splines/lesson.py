@@ -5,7 +5,7 @@ r"""
 In [lesson 7](07-splines.ipynb) we kept a spline smooth by giving it few knots, and had to decide where
 they go. Can we do without that choice? Here the curve may take any shape, but every bend is penalised.
 
-**Time:** about 85 minutes, in two parts, and 25 more for the optional sections. **You need:** leave-one-out cross-validation from
+**Time:** about 90 minutes, in two parts, and 25 more for the optional sections. **You need:** leave-one-out cross-validation from
 [lesson 4](04-cross-validation.ipynb), the F test from [lesson 5](05-polynomials.ipynb), and natural splines
 and derivatives as in lesson 7. Two optional sections use integrals and matrix algebra.
 

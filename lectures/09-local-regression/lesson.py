@@ -5,7 +5,7 @@ r"""
 To predict the wage of a 30-year-old, why use people of 70? Over a short stretch, a smooth curve is almost
 straight. So we can fit a line to the neighbours alone, and a new line for each new age.
 
-**Time:** about 85 minutes, in two parts, and 15 more for the optional sections. **You need:** dummy variables and interactions from [lesson 1](01-dummy-variables.ipynb),
+**Time:** about 90 minutes, in two parts, and 15 more for the optional sections. **You need:** dummy variables and interactions from [lesson 1](01-dummy-variables.ipynb),
 cross-validation from [lesson 4](04-cross-validation.ipynb), the F test from [lesson 5](05-polynomials.ipynb), and effective
 degrees of freedom from [lesson 8](08-smoothing-splines.ipynb). One optional section uses matrices.
 

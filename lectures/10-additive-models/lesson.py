@@ -5,7 +5,7 @@ r"""
 So far our curves have followed wage against age alone. But wages also depend on education, and they
 rise from year to year. Can each predictor have its own curve, all in one model?
 
-**Time:** about 88 minutes, in two parts, and 11 more for the optional sections. **You need:** dummy variables and interactions ([lesson 1](01-dummy-variables.ipynb)),
+**Time:** about 90 minutes, in two parts, and 11 more for the optional sections. **You need:** dummy variables and interactions ([lesson 1](01-dummy-variables.ipynb)),
 cross-validation ([4](04-cross-validation.ipynb)), the F test ([5](05-polynomials.ipynb)), and the curves of lessons
 [7](07-splines.ipynb), [8](08-smoothing-splines.ipynb) and [9](09-local-regression.ipynb).
 

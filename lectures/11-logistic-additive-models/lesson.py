@@ -5,7 +5,7 @@ r"""
 Who earns more than 250,000 dollars a year? Lesson 5 answered with age alone. Now we add year and education,
 and run into a problem that is common with rare outcomes. Then all the methods of the course meet in one comparison.
 
-**Time:** about 78 minutes, in two parts, and 12 more for the optional sections. **You need:** cross-validation ([lesson 4](04-cross-validation.ipynb)), logistic regression
+**Time:** about 80 minutes, in two parts, and 12 more for the optional sections. **You need:** cross-validation ([lesson 4](04-cross-validation.ipynb)), logistic regression
 ([5](05-polynomials.ipynb)) and additive models ([10](10-additive-models.ipynb)).
 
 Afterwards you can

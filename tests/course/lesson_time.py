@@ -26,6 +26,8 @@ def _running(cell, above, line_time):
     tags = cell.metadata.get("tags", [])
     if "hide-input" in tags:
         return sum(FOLDED.get(tag, 0) for tag in tags)
+    if cell.source.endswith('"""'):  # an answer in words
+        return EXERCISE
     if ".check(" in cell.source:
         if "**a.**" in above.source:
             return CHOICE
