@@ -73,7 +73,7 @@ r"""
 You cannot break the lesson: its cells cannot be deleted, and a mistake costs you no other answer.
 Under a red error message, a line says what to try.
 
-- **Undo** typing with **Ctrl+Z** (**⌘Z**). If you moved or deleted a cell, choose **Edit ▸ Undo Cell Operation**.
+- **Undo** typing with **Ctrl+Z** (**⌘Z**). If you moved a cell, or deleted one of your own, choose **Edit ▸ Undo Cell Operation**.
 - **Get a cell's original code back:** delete everything in it, and run it. Try it on the cell above, and then undo.
 - **Get back on track** with **Kernel ▸ Restart Kernel and Run All Cells**. Python forgets all its values
   and works them out again from the top. Your answers stay.

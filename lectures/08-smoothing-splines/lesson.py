@@ -361,7 +361,7 @@ r"""
 
 The Maserati has 335 horsepower, and no other car has over 264. In a spline of fuel use against horsepower with `df=8`, its residual is
 only 0.01 litres per 10 km, and its leverage is 0.99. A friend concludes that the curve predicts powerful cars very well.
-Reply in two sentences, in place of the dots.
+Reply in two sentences, between the quotation marks below.
 {{ assert [round(np.asarray(each)[cars["hp"].argmax()], 2) for power in [sk.smooth_spline("litermil ~ hp", cars, df=8)] for each in (power.residuals, power.leverages, power.residuals / (1 - power.leverages) / 10)] == [0.01, 0.99, 0.09] }}
 {{ assert cars["hp"].nlargest(2).tolist() == [335, 264] }}
 """

@@ -471,7 +471,7 @@ r"""
 ### Exercise 6: say it in words
 
 A colleague with 500 rows and 10 predictors says: "I will keep the fit local by using a tiny span."
-Explain in two sentences why that fails. Write in place of the dots.
+Explain in two sentences why that fails. Write between the quotation marks below.
 """
 
 # %%

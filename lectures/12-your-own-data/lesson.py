@@ -355,7 +355,7 @@ so the intervals are somewhat too narrow and the p-values too small."
 r"""
 ### Exercise 4: say it in words
 
-Write two sentences for the city's bike office, in place of the dots: what does the table say about rain, and how far can its interval be trusted?
+Write two sentences for the city's bike office, between the quotation marks below: what does the table say about rain, and how far can its interval be trusted?
 Mind that the response is a logarithm.
 """
 

@@ -73,9 +73,9 @@ def test_every_page_is_whole_and_fits_a_phone(page, site, language):
     assert not found, "\n".join(map(str, found))
 
 
-def test_the_front_page_has_an_explorer_and_three_ways_in(page, site):
+def test_the_front_page_has_an_explorer_and_four_ways_in(page, site):
     page.goto((site / "index.html").as_uri())
-    assert broken_links(page) == [] and page.locator(".ways a").count() == 3
+    assert broken_links(page) == [] and page.locator(".ways a").count() == 4
     assert page.locator(".statkit-explorer img").evaluate("image => image.naturalWidth") > 0
     page.get_by_role("link", name="Run in the browser").click()
     expect(page.get_by_text("opened from disk can only be read")).to_be_visible()

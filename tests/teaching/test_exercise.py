@@ -226,7 +226,8 @@ def test_checking_loads_no_drawing_and_no_widgets():
 import importlib, pkgutil, sys
 from statkit.teaching import exercise, exercises
 for entry in pkgutil.iter_modules(exercises.__path__):
-    for each in vars(importlib.import_module(f"{exercises.__name__}.{entry.name}")).values():
+    module = importlib.import_module(f"{exercises.__name__}.{entry.name}")
+    for each in list(vars(module).values()):
         if isinstance(each, exercise.Exercise):
             each.check_text("1")._repr_html_()
 assert not {"matplotlib", "ipywidgets"} & set(sys.modules)
