@@ -57,12 +57,9 @@ class CubicSplines:
             x = knots[0] + (x - knots[0]) % (knots[-1] - knots[0])
         interval = count_up_to(knots[1:-1], x)
         t = (x - knots.take(interval)) / self._gaps.take(interval)
-        s = 1 - t
-        inside, scale = t.clip(0, 1), self._squares.take(interval)
-        # Beyond the ends these go on as straight lines, and the end's own g'' is 0.
-        rising = inside * inside * (3 * t - 2 * inside) - t
-        inside = 1 - inside
-        falling = inside * inside * (3 * s - 2 * inside) - s
+        s, scale = 1 - t, self._squares.take(interval)
+        # Beyond an end, whose own g'' is 0, the other knot's share goes on as a line.
+        falling, rising = (share * (np.maximum(share, 0) ** 2 - 1) for share in (s, t))
         weights, places = np.zeros(2 * len(knots) * n), interval * n + np.arange(n)
         shifts = 0, 1, len(knots), len(knots) + 1
         for shift, each in zip(shifts, (s, t, falling * scale, rising * scale), strict=True):

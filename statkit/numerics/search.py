@@ -91,8 +91,9 @@ def newton(
         sizes, directions = np.linalg.eigh(curvature * is_live * is_live[:, None])
         step = -directions @ (gradient * is_live @ directions / np.maximum(abs(sizes), 1e-7))
         # Towards λ = ∞ the criterion levels off like exp(-x), where Newton's steps stay at 1.
-        step[(abs(step - 1) < 0.15) & (abs(gradient) < 0.1)] *= 4
+        is_levelling = (abs(step - 1) < 0.15) & (abs(gradient) < 0.1)
         step *= is_live / max(abs(step).max() / 4, 1)
+        step[is_levelling] *= 6
         if abs(step).max() < 0.01:  # what is left after it is far smaller still
             return (x + step).clip(low, high)
         for _halving in range(12):
