@@ -188,11 +188,11 @@ class AdditiveFit(LinearFit):
         e, w = last.residuals[rows], last.linear.weights_or_one[rows]
         messages = []
         for term, smooth in zip(self._design.backfitted, last.terms, strict=True):
-            pattern = pattern_p_value(smooth.x[rows], e, w, smooth.smoother.df)
+            pattern = pattern_p_value(smooth.x[rows], e, w, smooth.smoother.df / rows.step)
             messages += too_stiff(term.label, pattern, term.label in self._spans)
         for term, basis in self._design.penalised.items():
             x = self._design.variables.training[term.label].x[rows]
-            pattern = basis.pattern(x, e, w, last.linear.df[term.columns])
+            pattern = basis.pattern(x, e, w, last.linear.df[term.columns] / rows.step)
             messages += too_stiff(term.label, pattern, basis.may_grow)
         return messages
 

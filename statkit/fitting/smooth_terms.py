@@ -1,5 +1,6 @@
 """From the smooth terms of a formula to a fitted additive model."""
 
+import itertools
 from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
@@ -29,7 +30,7 @@ from statkit.methods.smoothing_spline import smoothing_spline
 Spans = dict[str, float]
 GAM_TOLERANCE = 1e-7  # of the deviance's last change, as in R's package gam
 MANY_ROWS, LEAST_SAMPLE = 200_000, 12_000
-_MOST_REVISIONS, _MOST_SPAN_REVISIONS = 12, 4
+_MOST_SPAN_REVISIONS = 4
 
 
 class Additive(NamedTuple):
@@ -48,23 +49,20 @@ def fit_additive(recipe: Recipe, rows: Rows, response: Response) -> Additive:
     calls = {term.label: design.variables.training[term.label] for term in design.backfitted}
     spans = {label: 1.0 for label, call in calls.items() if call.options.get("span", 1) is None}
     guess = _guess_from_sample(recipe, rows)
-    for revision in range(_MOST_REVISIONS):
+    for revision in itertools.count():
         blocks = [(term.columns, basis.penalties) for term, basis in design.penalised.items()]
         penalties = Penalties(design.X.p, blocks, response.family) if blocks else None
         solution = _solve(design, response, spans, penalties, guess)
-        found, fit, guess = (
-            Additive(design, solution, spans, penalties),
-            solution.regression,
-            solution.eta,
-        )
-        bases = _grown_bases(design, fit)
+        bases, chosen = _grown_bases(design, solution.regression), spans
         if revision < _MOST_SPAN_REVISIONS:
-            spans = {label: _best_span(design, fit, label) for label in spans}
+            chosen = {label: _best_span(design, solution.regression, label) for label in spans}
         if list(bases.values()) != list(design.penalised.values()):
             design = Design(recipe.formula, rows, bases)
-        elif spans == found.spans:
+        elif chosen == spans:
             break
-    return found
+        spans, guess = chosen, solution.eta
+        del solution  # it holds the old X, and two may not fit in the memory
+    return Additive(design, solution, spans, penalties)
 
 
 def _check_level(design: Design) -> None:

@@ -50,7 +50,7 @@ class SmootherFit(Fit):
     def _stiffness(self) -> list[str]:
         rows = some_rows(self.n)
         e = (self._response.y - self._eta)[rows]
-        pattern = pattern_p_value(self._x[rows], e, self._weights[rows], self.df)
+        pattern = pattern_p_value(self._x[rows], e, self._weights[rows], self.df / rows.step)
         return too_stiff(self.formula, pattern, self.chooses_smoothness)
 
     def _points(self, rows: Rows) -> Floats:

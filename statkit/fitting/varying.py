@@ -142,7 +142,7 @@ class VaryingFit(Fit):
         # A pattern in one coefficient is a pattern in e / x, weighted by x².
         ratios = e[:, None] / np.where(X == 0, np.inf, X)
         p = [
-            pattern_p_value(t, r, w * x**2, self.df / count)
+            pattern_p_value(t, r, w * x**2, self.df / count / rows.step)
             for r, x in zip(ratios.T, X.T, strict=True)
         ]
         return too_stiff(self.formula, min(p) * count, self.chooses_smoothness)

@@ -10,7 +10,10 @@ _MOST_BINS, _LEAST_ROWS_A_BIN = 512, 3
 
 
 def some_rows(n: int) -> slice:
-    """Pick so many rows that a plain pattern shows. Among more, every curve is a little stiff."""
+    """Pick so many rows that a plain pattern shows. Among more, every curve is a little stiff.
+
+    Of the df that a curve has taken from all rows, these have lost 1 / `step`.
+    """
     return slice(None, None, n // 20_000 + 1)
 
 

@@ -76,6 +76,11 @@ def test_too_stiff_a_choice_is_named(fitter, formula, options):
         fit.predict(se=True)
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_a_sound_fit_to_many_rows_is_not_called_stiff(seed):
+    assert not sk.smooth_spline("y ~ x", sine(1, 100_000, seed), df=30).cautions
+
+
 def test_a_line_does_not_hide_a_better_curve():
     """Quick waves leave REML a minimum at the line, and a lower one where it follows them."""
     data = sine(5, 300, seed=9).eval("y = y - 0.65 * truth")
