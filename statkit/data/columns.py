@@ -255,7 +255,8 @@ class Column:
         where = {"name": self.name, "value": str(self.cells[row]), "row": row}
         said = _("Column {name!r} has {value!r} in row {row}.", **where)
         said += " " + _(message, column=[self.name], mark=mark)
-        return Doubt(Problem(said, arguments, self.name, list(choices)))
+        odd = self.values[wrong.index].astype(str).tolist() if message == _ODD else []
+        return Doubt(Problem(said, arguments, self.name, list(choices), odd))
 
 
 def _without_unit(values: pd.Series) -> pd.Series:

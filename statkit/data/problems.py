@@ -18,6 +18,7 @@ class Problem:
     arguments: dict[str, Any] = field(default_factory=dict)
     column: str | None = None
     choices: list[Any] = field(default_factory=list)  # for sheet, last_row, decimal and dates
+    odd: list[str] = field(default_factory=list)  # what is neither number nor date, among such
 
 
 class Doubt(Exception):

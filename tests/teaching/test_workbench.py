@@ -363,6 +363,25 @@ def test_spellings_are_merged_and_the_column_becomes_a_response(undrawn):
     assert student.bench.data["svar"].count() == 30
 
 
+def test_a_response_that_was_shown_never_becomes_another():
+    student = Student().upload(csv(survey()[["svar", "점수"]].assign(x=[1.5, 2, 4] * 15 + [0])))
+    assert student.set("merged", "svar", "ja", to="Ja").bench.study().response == "점수"
+    assert student.set("read", "kind", "점수", to="text").bench.study().response == ""
+    assert student.set("read", "kind", "점수", to=None).bench.study().response == "점수"
+
+
+def test_stray_values_among_numbers_are_named_and_missing_in_one_step():
+    table = pd.DataFrame({"age": ["-", "23 år", *range(20, 38)], "kids": [0, 1, 2, "4+"] * 5})
+    student = Student().upload(csv(table))
+    assert "'-', '23 år'" in student.page.text
+    assert "missing=" not in student.page.text
+    assert student.set("accept").bench.data["age"].mean() == 28.5
+    assert student.bench.data["kids"].count() == 20
+    student.set("read", "kind", "kids", to="numbers")
+    assert student.control("read", "kind", "kids").find(selected=True).text == "numbers"
+    assert student.set("accept").bench.data["kids"].mean() == 1
+
+
 @pytest.mark.parametrize(
     "ids", [{"n": [3, 1, 2, 4]}, {"학번": [2031, 1907, 2244, 2031]}, {"CaseID": [7, 7, 90, 90]}]
 )

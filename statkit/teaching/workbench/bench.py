@@ -93,6 +93,8 @@ class Bench:
         if setting == "words":
             state.words[about[0]] = value
             return
+        if self.is_read:  # a default that has been shown is the student's choice from now on
+            state.choices.response = self.study().response or state.choices.response
         if setting == "read":
             if about == ["sheet"]:  # what settled another sheet does not fit this one
                 called = state.called["options"]

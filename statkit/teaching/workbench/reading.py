@@ -1,17 +1,22 @@
 """The table on the bench: where it comes from, what is in doubt, and the code that loads it."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import pandas as pd
 
-from statkit.base.errors import StatkitError, held_warnings
-from statkit.data.arguments import Options, checked_options, is_text, marks_of
-from statkit.data.problems import Problem, TableError
+from statkit.base.errors import StatkitError, held_warnings, listed
+from statkit.base.language import N_, _
+from statkit.data.arguments import Options, checked_options, extended, is_text, marks_of
+from statkit.data.problems import Doubt, Problem, TableError
 from statkit.data.spreadsheets import read_numbered
 
 DATA = "bench_data"  # no lesson has a variable that begins so
+_ODD = N_(
+    "{name} seems to hold numbers or dates, but also has {values}. Correct them in the file, "
+    "let them be missing, or read the column as text."
+)
 
 
 @dataclass
@@ -74,6 +79,9 @@ def read(file: str, options: Options) -> Reading:
             except TableError as refusal:
                 reading.problems, reading.options = refusal.problems, refusal.arguments
                 table, rows = read_numbered(file, **refusal.arguments)
+                if (proposed := _without_odd(reading, table, options)) != reading.options:
+                    again = read(file, proposed)
+                    return replace(again, problems=reading.problems + again.problems)
         except StatkitError as refusal:
             reading.problems = reading.problems or [Problem(str(refusal))]
             return reading
@@ -81,6 +89,21 @@ def read(file: str, options: Options) -> Reading:
     reading.table = table.set_axis(rows.to_numpy())
     reading.code = _loading(repr(file) + keywords(options), rows.tolist())
     return reading
+
+
+def _without_odd(reading: Reading, table: pd.DataFrame, asked: Options) -> Options:
+    """Propose that stray values among numbers are missing. A common one, as '4+', is a category."""
+    options = reading.options
+    for problem in (each for each in reading.problems if each.odd):
+        name = str(problem.column)
+        problem.message = _(_ODD, name=name, values=listed(problem.odd, 20))
+        lost = table[name].isin([value for value in problem.odd if re.search(r"\d", value)])
+        if is_text(options, name) and (lost.mean() <= 0.1 or name in asked.get("numbers", ())):
+            kind = "numbers" if name in asked.get("numbers", ()) else None
+            options = replace(reading, table=table).changed(options, kind, "kind", name)
+            remedy = Problem("", {"missing": {name: problem.odd}})
+            options = extended(options, Doubt(remedy, columns=list(table)))
+    return options
 
 
 def keywords(options: Options) -> str:

@@ -40,7 +40,7 @@ _SELECTED = N_(
 
 @dataclass
 class Choices:
-    """What the student has chosen. One that does not fit the table gives way to a default."""
+    """What the student has chosen. All but the response give way to a default if they must."""
 
     response: str | None = None  # "" is the first column that can be one, even an id
     outcome: str = ""
@@ -60,9 +60,9 @@ class Study:
         self.choices, self.merged = choices, columns.recoding(table, choices.merged)
         self.table = table = columns.recoded(table, self.merged)
         self.responses = [name for name, c in table.items() if is_number(c) or classes(c)]
-        likely = [n for n in self.responses if choices.response == "" or not is_id(table[n])]
-        wanted = [n for n in self.responses if n == choices.response]
-        self.response = [*wanted, *likely, ""][0]
+        wanted = [n for n in self.responses if choices.response in (n, "")]
+        likely = [n for n in self.responses if n not in choices.predictors and not is_id(table[n])]
+        self.response = [*(likely if choices.response is None else wanted), ""][0]
         self._y = table.get(self.response, pd.Series())
         self.predictors = [n for n in table if n in choices.predictors and n != self.response]
         self.classes = classes(self._y)
