@@ -232,9 +232,8 @@ def take_in(page, file, says="is now here"):
 
 def test_two_tabs_keep_the_answers_of_both(browser, server):
     with watched(browser.new_context(), server.address) as first:
-        second = first.context.new_page()
         open_lesson(first, server)
-        open_lesson(second, server)
+        open_lesson(second := first.context.new_page(), server)
         first.evaluate(f"window.context = {NOTEBOOK}.context, void (window.save = context.save)")
         first.evaluate("void (context.save = async () => {})")  # so that it is not saved in time
         answer(first, 0, "a = 'first'", save=False)
@@ -246,6 +245,32 @@ def test_two_tabs_keep_the_answers_of_both(browser, server):
         wait_until_stored(second, "a = 'first'", "b = 'first'", "b = 'second'", "c = 'second'")
         second.wait_for_function(f"{NOTEBOOK}.model.toString().includes(`a = 'first'`)")
         assert first.get_by_role("dialog").count() == second.get_by_role("dialog").count() == 0
+
+
+def test_what_is_typed_while_another_tabs_work_is_read_is_saved(browser, server):
+    with watched(browser.new_context(), server.address) as first:
+        open_lesson(first, server)
+        open_lesson(second := first.context.new_page(), server)
+        first.evaluate(
+            f"""() => {{
+            const {{context, model}} = {NOTEBOOK}, revert = context.revert.bind(context);
+            const type = () => (model.cells.get(0).sharedModel.source += " typed meanwhile");
+            context.revert = () => Promise.all([revert(), type()]);
+        }}"""
+        )
+        answer(second, 1, "b = 'second'")
+        wait_until_stored(second, "typed meanwhile", "b = 'second'")
+
+
+def test_saved_tables_a_new_name_and_stop(browser, server):
+    with watched(browser.new_context(), server.address) as page:
+        open_lesson(page, server, f"en/{DECK}.ipynb")
+        shown = [out.get("data", {}) for cell in cells_of(page) for out in cell.get("outputs", [])]
+        assert {type(data["text/html"]) for data in shown if "text/html" in data} == {str}
+        page.evaluate(f"void {NOTEBOOK}.context.rename('lab 1.2')")
+        page.wait_for_function(f"{NOTEBOOK}.context.path === 'en/lab 1.2.ipynb'")
+        page.evaluate("void jupyterapp.commands.execute('notebook:interrupt-kernel')")
+        expect(page.get_by_text("restart the kernel with")).to_be_visible()
 
 
 def test_all_work_moves_to_a_site_that_has_other_work(browser, server, site, tmp_path):

@@ -61,6 +61,10 @@ def _words() -> dict[str, str]:
             "host, or run python -m http.server in its folder."
         ),
         "notMerged": _("This lesson could not be updated, and is shown as you left it."),
+        "cannotStop": _(
+            "A running cell cannot be stopped in the browser. If it never ends, restart the kernel "
+            "with the button ↻ beside Stop. What you have written is kept."
+        ),
         "myWork": _("My work"),
         "downloadAll": _("Download all my work"),
         "takeIn": _("Take in downloaded work"),

@@ -62,7 +62,7 @@ function liveInNotebook(model, context) {
     unsaved = false;
     write(still);
     const { saved } = JSON.parse(frame);
-    if (saved) save(saved);
+    if (saved && !panel.isAhead?.()) save(saved);
   }
 
   function keepSoon() {

@@ -134,6 +134,7 @@ export function mount(el, { spec, frame }, host) {
   show(frame);
   if (saved || !frame.parts) run(null, async () => void (await send(saved ? { restore: saved } : {})));
   return {
+    isAhead: () => unsent.size, // of the state that Python has
     isInUse: () => jobs || choosing || unsent.size || root.querySelector(":is([type=text], textarea, select):focus"),
     remove() {
       clearTimeout(timer);

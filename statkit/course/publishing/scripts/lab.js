@@ -25,6 +25,14 @@ function saveAll(app) {
   return Promise.all(documents.map(({ context }) => context.save()));
 }
 
+/** Saves at each pause, since Jupyter's autosave waits ten times as long as the last one took. */
+function keepSaved(context) {
+  let timer;
+  const save = () => !context.isDisposed && context.model.dirty && context.save();
+  context.model.contentChanged.connect(() => (clearTimeout(timer), (timer = setTimeout(save, 500))));
+  aroundSaving(context);
+}
+
 /** Python is stopped afterwards, since it takes much memory. Tells whether all went well. */
 async function merging(job, ifNot) {
   const done = await job.then(() => true, console.error);
@@ -115,7 +123,10 @@ function activate(app) {
   beforeDiscarding(contents, async (path) => {
     if (await backUpNotebooks(contents, path)) python.notice.ask(WORDS.backedUp, WORDS.close);
   });
-  app.docRegistry.addWidgetExtension("Notebook", { createNew: (_panel, context) => aroundSaving(context) });
+  app.docRegistry.addWidgetExtension("Notebook", { createNew: (_panel, context) => keepSaved(context) });
+  app.commands.commandExecuted.connect((_, { id }) => {
+    if (id === "notebook:interrupt-kernel") python.notice.ask(WORDS.cannotStop, WORDS.close);
+  });
   document.addEventListener("visibilitychange", () => saveAll(app));
   addEventListener("blur", () => saveAll(app));
   navigator.storage?.persist(); // asks the browser not to clear it when the disk fills

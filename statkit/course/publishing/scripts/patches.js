@@ -53,7 +53,11 @@ function startKernelsSafely(app) {
 function beforeOpening(contents, action) {
   around(contents, "get", async (get, path, options) => {
     if (options?.type === "notebook" && options.content) await action(path);
-    return get(path, options);
+    const file = await get(path, options);
+    // A Jupyter server joins the lines of an output. JupyterLite would show commas between them.
+    for (const { data = {} } of file.content?.cells?.flatMap((cell) => cell.outputs ?? []) ?? [])
+      for (const type in data) if (!type.endsWith("json")) data[type] = [data[type]].flat().join("");
+    return file;
   });
 }
 

@@ -111,8 +111,11 @@
       const { content } = await newer({ content: true, type: "notebook" });
       if (!content || content.cells.every(cell => work(cell) === work(saving?.get(cell.id)))) return;
       if (saving) await backUp(content); // Jupyter is asking whether to overwrite it
-      const [old, mine, active] = [base, byId(), view.activeCellIndex];
-      await context.revert();
+      const [old, active, { last_modified }] = [base, view.activeCellIndex, context.contentsModel];
+      let mine = byId(); // the student may go on typing until the file has been read
+      const typed = () => queueMicrotask(() => context.contentsModel.last_modified === last_modified && (mine = byId()));
+      model.contentChanged.connect(typed);
+      await context.revert().finally(() => model.contentChanged.disconnect(typed));
       base = byId();
       model.dirty = Boolean(saving);
       let place = 0;
@@ -301,6 +304,15 @@
     sessionContext.kernelPreference = { ...sessionContext.kernelPreference, ...none };
   }
 
+  // A notebook that is renamed without an ending would open as raw text.
+  async function keepEnding(contents, { type, oldValue, newValue }) {
+    if (type !== "rename" || !oldValue.path.endsWith(".ipynb")) return;
+    if (/\.([a-z]+|[\w-]{36})$/.test(newValue.path)) return; // Jupyter overwrites by way of a UUID
+    let free = `${newValue.path}.ipynb`;
+    for (let n = 2; await contents.get(free, { content: false }).catch(() => null); n++) free = `${newValue.path} (${n}).ipynb`;
+    await contents.rename(newValue.path, free);
+  }
+
   const IN_A_LESSON = [importAhead, kernelWhileNeeded, keepCellKinds, forgiveSlips, catchUp, keepPlace, reopenConclusions];
 
   async function attend(app, panel, context) {
@@ -328,6 +340,7 @@
       Promise.resolve(notebooks?.get()).then(load => (actions = load?.().NotebookActions));
       const createNew = (panel, context) => void attend(app, panel, context);
       app.docRegistry.addWidgetExtension("Notebook", { createNew });
+      app.serviceManager.contents.fileChanged.connect(keepEnding);
     },
   };
   // What JupyterLab expects of a prebuilt extension.
