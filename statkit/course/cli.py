@@ -34,7 +34,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except ModuleNotFoundError as missing:
         advice = _(
             "This command needs '{module}', one of the teacher's tools. "
-            'In a clone of the course, run: python -m pip install -e ".[teach]"',
+            'In a clone of the course, run: python -m pip install -c constraints.txt -e ".[teach]"',
             module=missing.name,
         )
         print(f"statkit: {advice}", file=sys.stderr)

@@ -206,7 +206,7 @@ class Fit(Prediction):
         `which` picks panels from "fitted", "qq", "scale", "cook", "leverage" (or R's 1 to 5),
         "order" and "histogram", or is "all". The default is R's four. `x` draws the residuals
         against a predictor, or against any Series with the data's row labels. A glm shows its
-        deviance residuals. For 0/1 data, binned residuals take the place of "qq". `sharey=True`
+        deviance residuals. For 0/1 data, "binned" residuals take the place of "qq". `sharey=True`
         gives one y axis to the panels that show the same quantity.
 
         >>> import statkit as sk

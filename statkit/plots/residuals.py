@@ -30,8 +30,10 @@ AS_IN_R = ("fitted", "qq", "scale", "leverage")
 
 def plot_residuals(fit: Fit, which: Any, x: Any, layout: Layout) -> Any:
     """Draw the panels that `which` names, and one against `x`."""
-    names = _chosen(which) if which is not None else AS_IN_R if x is None else ()
-    if fit.observed.isin([0, 1]).all():  # such errors cannot be normal
+    is_binary = fit.observed.isin([0, 1]).all()
+    offered = PANELS + ("binned",) * bool(is_binary or fit.distribution.is_probability)
+    names = _chosen(which, offered) if which is not None else AS_IN_R if x is None else ()
+    if is_binary:  # such errors cannot be normal
         names = tuple("binned" if name == "qq" else name for name in names)
     column = None if x is None else _column(fit, x)
     if fit.is_exact or not fit.sigma > 0:
@@ -49,9 +51,9 @@ def plot_residuals(fit: Fit, which: Any, x: Any, layout: Layout) -> Any:
         return layout.write_on(panels)
 
 
-def _chosen(which: Any) -> tuple[str, ...]:
+def _chosen(which: Any, offered: tuple[str, ...]) -> tuple[str, ...]:
     given = one_or_more(which)
-    known = {name: name for name in PANELS} | dict(enumerate(PANELS[:5], start=1))
+    known = {name: name for name in offered} | dict(enumerate(PANELS[:5], start=1))
     for each in given:
         check_choice("which", each, [*known, "all"])
     return PANELS if "all" in given else tuple(known[each] for each in given)

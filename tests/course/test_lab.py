@@ -246,7 +246,7 @@ def test_a_wheel_holds_the_course_and_needs_no_teacher_tools(tmp_path):
     run = python("-c", script, cwd=tmp_path)
     assert run.stdout.splitlines()[0] == str(tmp_path.resolve() / "statkit" / "notebooks")
     assert run.stdout.splitlines()[-1] == "[0, 1, 1]"
-    assert run.stderr.count('pip install -e ".[teach]"') == 2
+    assert run.stderr.count('pip install -c constraints.txt -e ".[teach]"') == 2
     assert len(list(tmp_path.glob("home/*/[0-9]*"))) == len(list(ROOT.glob("notebooks/*/[0-9]*")))
     assert (tmp_path / "statkit/course/jupyter/labextensions/statkit-course/static").is_dir()
 

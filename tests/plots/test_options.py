@@ -162,7 +162,8 @@ def test_zeros_and_ones_get_binned_residuals_whatever_their_order():
     ax = sk.glm("y ~ x", data).plot_residuals().axes[1]
     counted = data.value_counts().reset_index()
     same = binned_residuals(sk.glm("y ~ factor(x > 0)", counted, weights="count"))
-    assert ax.get_ylabel() == "Binned residual"
+    [named] = sk.glm("y ~ x", data).plot_residuals(which="binned").axes
+    assert ax.get_ylabel() == named.get_ylabel() == "Binned residual"
     assert np.all(np.diff(drawn(ax, "points")[0]) > 0)
     assert_close(same, binned_residuals(sk.glm("y ~ factor(x > 0)", data)).to_numpy())
 
