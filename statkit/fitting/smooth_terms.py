@@ -1,6 +1,5 @@
 """From the smooth terms of a formula to a fitted additive model."""
 
-import itertools
 from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
@@ -49,7 +48,8 @@ def fit_additive(recipe: Recipe, rows: Rows, response: Response) -> Additive:
     calls = {term.label: design.variables.training[term.label] for term in design.backfitted}
     spans = {label: 1.0 for label, call in calls.items() if call.options.get("span", 1) is None}
     guess = _guess_from_sample(recipe, rows)
-    for revision in itertools.count():
+    revision = 0
+    while True:
         blocks = [(term.columns, basis.penalties) for term, basis in design.penalised.items()]
         penalties = Penalties(design.X.p, blocks, response.family) if blocks else None
         solution = _solve(design, response, spans, penalties, guess)
@@ -59,10 +59,9 @@ def fit_additive(recipe: Recipe, rows: Rows, response: Response) -> Additive:
         if list(bases.values()) != list(design.penalised.values()):
             design = Design(recipe.formula, rows, bases)
         elif chosen == spans:
-            break
-        spans, guess = chosen, solution.eta
+            return Additive(design, solution, spans, penalties)
+        spans, guess, revision = chosen, solution.eta, revision + 1
         del solution  # it holds the old X, and two may not fit in the memory
-    return Additive(design, solution, spans, penalties)
 
 
 def _check_level(design: Design) -> None:
