@@ -99,7 +99,7 @@ def _draw(ax: Axes, view: View, look: Look) -> None:
     ax.set_ylabel(wrapped(view.label, room(ax)[1] * (0.7 if is_tilted else 1)))
     if look.label or 0 < sum(len(axis.values) for axis in by) <= 2 * MOST_BANDS:
         # The search for the best corner is slow among many points.
-        drawn = sum(len(line.get_xydata()) for line in ax.lines)
+        drawn = sum(np.size(line.get_xdata()) for line in ax.lines)
         title = wrapped(by[0].name, room(ax)[0] / 2) if by else None
         ax.legend(title=title, loc="best" if drawn < 5000 else "upper right")
 
