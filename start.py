@@ -255,7 +255,9 @@ def main(arguments: list[str]) -> int:
         # uv compiles nothing, so the many kernels must be free to keep what they compile.
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         # A notebook's cells depend on each other, so each file stays with one worker.
-        return run(["pytest", "-n", "auto", "--dist", "loadscope", *arguments[1:]], ROOT)
+        # The slow browser tests come first by name, and reordered they would end the run alone.
+        sharing = ["-n", "auto", "--dist", "loadscope", "--no-loadscope-reorder"]
+        return run(["pytest", *sharing, *arguments[1:]], ROOT)
     return run(["statkit", "lab", *arguments], Path.cwd(), LANGUAGE=language)
 
 
